@@ -1,0 +1,1 @@
+"""Validated types over NumPy arrays, and the arithmetic that every stage shares."""

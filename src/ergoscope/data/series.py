@@ -1,0 +1,75 @@
+"""Arithmetic over irregularly timed samples."""
+
+import numpy as np
+
+from ergoscope.data.arrays import Array
+
+GAP_S = 0.5
+"""A longer silence between samples, and one over three times their usual step, is time that nobody observed."""
+
+
+def usual_step_s(time_s: Array) -> float:
+    """The median time between samples; one second for a single sample, such as a photo."""
+    return float(np.median(np.diff(time_s))) if len(time_s) > 1 else 1.0
+
+
+def gap_after(time_s: Array) -> Array:
+    """Whether unobserved time follows each sample. It always follows the last."""
+    return np.diff(time_s, append=np.inf) > max(GAP_S, 3 * usual_step_s(time_s))
+
+
+def durations_s(time_s: Array) -> Array:
+    """The time that each sample stands for: until the next one, or one usual step before a gap."""
+    return np.where(gap_after(time_s), usual_step_s(time_s), np.diff(time_s, append=time_s[-1:]))
+
+
+def runs(mask: Array, time_s: Array) -> tuple[Array, Array]:
+    """First and past-the-last index of each stretch in which `mask` holds. A gap in time ends a stretch."""
+    joined = mask[:-1] & mask[1:] & ~gap_after(time_s)[:-1]
+    return np.flatnonzero(mask & ~np.r_[False, joined]), np.flatnonzero(mask & ~np.r_[joined, False]) + 1
+
+
+def cover(starts: Array, stops: Array, length: int) -> Array:
+    """A mask of the indices that lie in any of the half-open ranges."""
+    edges = np.bincount(starts, minlength=length + 1) - np.bincount(stops, minlength=length + 1)
+    return np.cumsum(edges[:length]) > 0
+
+
+def nearest(time_s: Array, wanted_s: Array) -> Array:
+    """The index of the sample closest to each wanted time."""
+    return np.searchsorted((time_s[1:] + time_s[:-1]) / 2, wanted_s)
+
+
+def window_sum(values: Array, time_s: Array, before_s: float, after_s: float) -> Array:
+    """For each sample, the sum of `values` over the samples from `before_s` before it to `after_s` after it."""
+    total = np.concatenate([np.zeros((1, *values.shape[1:])), np.cumsum(values, axis=0, dtype=np.float64)])
+    return total[np.searchsorted(time_s, time_s + after_s, "right")] - total[np.searchsorted(time_s, time_s - before_s)]
+
+
+def window_mean(values: Array, time_s: Array, before_s: float, after_s: float) -> Array:
+    """Like `window_sum`, but the mean of the finite values; NaN where the window has none."""
+    known = np.isfinite(values)
+    count = window_sum(known, time_s, before_s, after_s)
+    return window_sum(np.where(known, values, 0), time_s, before_s, after_s) / np.where(count > 0, count, np.nan)
+
+
+def smooth(values: Array, time_s: Array, width_s: float) -> Array:
+    """Fit a parabola around each sample, with Gaussian weights of deviation `width_s`.
+
+    Unlike an average, a parabola follows a peak to its top. `values` must be finite.
+    """
+    count = len(time_s)
+    reach = int(np.ceil(2.5 * width_s / usual_step_s(time_s)))
+    index = np.arange(count)[:, None] + np.arange(-reach, reach + 1)
+    inside = (index >= 0) & (index < count)
+    index = index.clip(0, count - 1)
+    lag = (time_s[index] - time_s[:, None]) / width_s
+    powers = lag.clip(-10, 10)[..., None] ** np.arange(3)
+    weighted = powers * (np.exp(-(lag**2) / 2) * inside)[..., None]
+    normal = weighted.transpose(0, 2, 1) @ powers + np.diag([0, 1e-6, 1e-6])
+    kernel = (weighted @ np.linalg.inv(normal)[:, :, :1])[..., 0].astype(values.dtype)
+    flat = values.reshape(count, -1)
+    smoothed = np.zeros_like(flat)
+    for tap in range(index.shape[1]):
+        smoothed += kernel[:, tap, None] * flat[index[:, tap]]
+    return smoothed.reshape(values.shape)

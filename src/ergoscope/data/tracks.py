@@ -1,0 +1,65 @@
+"""What a picture shows of people: their landmarks, and the regions that hold their heads."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ergoscope.data.arrays import Array
+from ergoscope.data.skeleton import both_sides, opposite
+
+LANDMARKS = (
+    "nose",
+    *(f"{side}_{part}" for side in ("left", "right") for part in ("eye_inner", "eye", "eye_outer")),
+    *both_sides("ear", "mouth", "shoulder", "elbow", "wrist", "pinky", "index", "thumb"),
+    *both_sides("hip", "knee", "ankle", "heel", "toe"),
+)
+"""BlazePose's 33 points, in its order."""
+LANDMARK = {name: index for index, name in enumerate(LANDMARKS)}
+OPPOSITE_LANDMARK = np.array([LANDMARK[opposite(name)] for name in LANDMARKS])
+FACE = slice(0, LANDMARK["left_shoulder"])
+SHOULDERS, HIPS = ([LANDMARK[name] for name in both_sides(part)] for part in ("shoulder", "hip"))
+
+
+@dataclass(frozen=True)
+class Track:
+    """One person's landmarks over time. Picture units are its longer side, from the top left corner."""
+
+    time_s: Array
+    xy: Array
+    """(frames, LANDMARKS, 2), in picture units."""
+    visibility: Array
+    """(frames, LANDMARKS), from 0 to 1; 0 outside the picture."""
+    rough_m: Array
+    """(frames, LANDMARKS, 3): the landmark network's own 3D guess, around the hips, in the camera's axes."""
+    person: int = 1
+
+    def __len__(self) -> int:
+        return len(self.time_s)
+
+    def take(self, frames: Array | slice) -> "Track":
+        arrays = {name: getattr(self, name)[frames] for name in ("time_s", "xy", "visibility", "rough_m")}
+        return replace(self, **arrays)
+
+
+def body_size(xy: Array) -> Array:
+    """About the length of the trunk in the picture, from whichever measure is least foreshortened."""
+    shoulders, hips = xy[..., SHOULDERS, :], xy[..., HIPS, :]
+    trunk = np.linalg.norm(shoulders.mean(-2) - hips.mean(-2), axis=-1)
+    return np.maximum(trunk, 1.3 * np.linalg.norm(shoulders[..., 0, :] - shoulders[..., 1, :], axis=-1)) + 1e-4
+
+
+@dataclass(frozen=True)
+class Heads:
+    """Circles that cover heads, each with the time for which it stays blurred."""
+
+    start_s: Array
+    end_s: Array
+    circle: Array
+    """(heads, 3): x, y and radius in picture units."""
+
+    def at(self, time_s: float) -> Array:
+        return self.circle[(self.start_s <= time_s) & (time_s <= self.end_s)]
+
+    def during(self, start_s: float, end_s: float) -> "Heads":
+        kept = (self.start_s <= end_s) & (start_s <= self.end_s)
+        return Heads(self.start_s[kept], self.end_s[kept], self.circle[kept])

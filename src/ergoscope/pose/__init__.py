@@ -1,0 +1,1 @@
+"""From frames to tracked 3D skeletons and head regions."""

@@ -1,0 +1,1 @@
+"""Joint angles, the scoring methods, and exposure over time."""

@@ -1,0 +1,1 @@
+"""The stored study and its inputs."""

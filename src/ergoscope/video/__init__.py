@@ -1,0 +1,1 @@
+"""Decoding to timed, upright frames; hiding people in them; encoding."""

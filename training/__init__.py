@@ -1,0 +1,1 @@
+"""Rebuilds the shipped lifter: python -m training.train_lifter CORPUS."""
