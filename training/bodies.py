@@ -43,7 +43,10 @@ def random_bodies(rng: np.random.Generator, count: int) -> tuple[Array, Array]:
     for side, sign in zip(SIDES, (1, -1)):
         limb = {name: axis[f"{side}_{name}"] for name in ("upper_arm", "forearm", "thigh", "shin")}
         ahead, above = axis[f"{side}_foot_forward"], axis[f"{side}_foot_up"]
-        own = {"hip": sign * hips * axis["pelvis_left"], "shoulder": joint["chest"] + sign * shoulders * axis["chest_left"]}
+        own = {
+            "hip": sign * hips * axis["pelvis_left"],
+            "shoulder": joint["chest"] + sign * shoulders * axis["chest_left"],
+        }
         own["elbow"] = own["shoulder"] + upper_arm * limb["upper_arm"]
         own["wrist"] = own["elbow"] + forearm * limb["forearm"]
         own["knee"] = own["hip"] + thigh * limb["thigh"]

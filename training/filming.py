@@ -75,7 +75,9 @@ def film(rng: np.random.Generator, bank: Bank, tracks: int, elevation_deg: float
     """Draw tracks from the bank, and see each through its own camera, with every limb and instant in view."""
     centre = np.searchsorted(bank.share, rng.random(tracks))
     first, last = bank.first[centre, None], bank.last[centre, None]
-    moments = rng.integers(np.maximum(first, centre[:, None] - 150), np.minimum(last, centre[:, None] + 150) + 1, (tracks, GROUP))
+    moments = rng.integers(
+        np.maximum(first, centre[:, None] - 150), np.minimum(last, centre[:, None] + 150) + 1, (tracks, GROUP)
+    )
     pace = np.exp(rng.normal(-0.05, 0.2, (tracks, 1, 1)))
     frames = moments[..., None] + np.rint(LAGS_S * RATE_HZ * pace).astype(int)
     in_take = (frames >= first[..., None]) & (frames <= last[..., None])
@@ -95,7 +97,11 @@ def film(rng: np.random.Generator, bank: Bank, tracks: int, elevation_deg: float
     points = point_weights[:, None, None] @ vectors + cameras.offset_m[:, None, None, None]
     metres_to_picture = cameras.focal[:, None, None, None, None] / np.maximum(points[..., 2:], 0.5)
     exact = points[..., :2] * metres_to_picture
-    view = view_axes(np.concatenate([anchor(exact[:, :, 0]) / cameras.focal[:, None, None], np.ones((tracks, GROUP, 1), np.float32)], -1))
+    view = view_axes(
+        np.concatenate(
+            [anchor(exact[:, :, 0]) / cameras.focal[:, None, None], np.ones((tracks, GROUP, 1), np.float32)], -1
+        )
+    )
     bones = bone_weights[:, None] @ vectors[:, :, 0] @ view.swapaxes(-1, -2)
     up = (view @ cameras.rotation)[..., 2]
 
@@ -108,7 +114,9 @@ def film(rng: np.random.Generator, bank: Bank, tracks: int, elevation_deg: float
     depth = bones[:, :, [BONE[end] for _, end in ARM_BONES], 2] * rng.uniform(0.6, 1.25, (tracks, 1, 1))
     depth += rng.normal(0, 0.07, (tracks, 1, len(ARM_BONES))) + rng.normal(0, 0.06, depth.shape)
     windows = Windows(*(part.reshape(-1, *part.shape[2:]).astype(np.float32) for part in (xy, state, depth)))
-    return Sample(windows, bones.reshape(tracks * GROUP, -1, 3), up.reshape(-1, 3), np.ones((tracks, GROUP, GROUP), bool))
+    return Sample(
+        windows, bones.reshape(tracks * GROUP, -1, 3), up.reshape(-1, 3), np.ones((tracks, GROUP, GROUP), bool)
+    )
 
 
 def _draw_by_limb(rng: np.random.Generator, tracks: int) -> Array:

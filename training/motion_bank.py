@@ -123,7 +123,9 @@ def basis(rng: np.random.Generator, take: Skeleton) -> Array:
         "foot_forward": ("heel", "toe"),
     }
     for side in SIDES:
-        vectors |= {f"{side}_{name}": unit(joint(f"{side}_{b}") - joint(f"{side}_{a}")) for name, (a, b) in bones.items()}
+        vectors |= {
+            f"{side}_{name}": unit(joint(f"{side}_{b}") - joint(f"{side}_{a}")) for name, (a, b) in bones.items()
+        }
         ankle = joint(f"{side}_ankle") - joint(f"{side}_heel") - 0.05 * vectors[f"{side}_shin"]
         vectors[f"{side}_foot_up"] = across(ankle, vectors[f"{side}_foot_forward"])
     return np.nan_to_num(np.stack([vectors[name] for name in BASIS], axis=1)).astype(np.float32)

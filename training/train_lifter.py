@@ -28,7 +28,9 @@ _HINGES = [
 ] + [("chest", "head_front"), ("left_hip", "left_shoulder")]
 _FIRST, _SECOND = ([BONE[name] for name in names] for names in zip(*_HINGES))
 _END_POINT = [POINT.get(name, POINT["left_hip" if name == "chest" else "nose"]) for name in BONES]
-_IMPORTANCE = torch.tensor([2.0 if name == "chest" else 0.3 if name.endswith(("heel", "toe")) else 1.0 for name in BONES])
+_IMPORTANCE = torch.tensor(
+    [2.0 if name == "chest" else 0.3 if name.endswith(("heel", "toe")) else 1.0 for name in BONES]
+)
 
 
 def training_bank(rng: np.random.Generator, corpus: Path) -> Bank:
@@ -77,7 +79,9 @@ def losses(weights: dict[str, torch.Tensor], sample: Sample) -> tuple[torch.Tens
     seen = torch.from_numpy(np.where(sample.windows.state[:, 0, _END_POINT] == MISSING, 0.3, 1).astype(np.float32))
 
     placement = (((bones - true_bones) / true_length).norm(dim=-1) * seen * _IMPORTANCE).mean()
-    hinges = _between(direction[:, _FIRST], direction[:, _SECOND]) - _between(true_direction[:, _FIRST], true_direction[:, _SECOND])
+    hinges = _between(direction[:, _FIRST], direction[:, _SECOND]) - _between(
+        true_direction[:, _FIRST], true_direction[:, _SECOND]
+    )
     slopes = _between(direction, up[:, None]) - _between(true_direction, true_up[:, None])
     gravity = _between(up, true_up).mean() + 2 * slopes[:, BONE["chest"]].abs().mean() + slopes.abs().mean()
 
@@ -85,7 +89,9 @@ def losses(weights: dict[str, torch.Tensor], sample: Sample) -> tuple[torch.Tens
     truth = joint_angles(network.as_skeleton(sample.bones, sample.up))
     miss = np.nan_to_num(np.stack([np.abs(found[name] - truth[name]) for name in RATED_ANGLES], -1)).clip(0, 60)
     calibration = (torch.from_numpy(miss) * (-log_error).exp() + log_error).mean()
-    return placement + 0.7 * (hinges.abs() * seen[:, _SECOND]).mean() + 0.15 * gravity + 0.03 * calibration, miss.mean(0)
+    return placement + 0.7 * (hinges.abs() * seen[:, _SECOND]).mean() + 0.15 * gravity + 0.03 * calibration, miss.mean(
+        0
+    )
 
 
 def train(corpus: Path, output: Path, steps: int, seed: int) -> None:
@@ -116,6 +122,6 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path, help="folder with takes.csv and part-*.parquet")
     parser.add_argument("--output", type=Path, default=SHIPPED)
-    parser.add_argument("--steps", type=int, default=80_000)
+    parser.add_argument("--steps", type=int, default=60_000)
     parser.add_argument("--seed", type=int, default=0)
     train(**vars(parser.parse_args()))

@@ -1,1 +1,1 @@
-"""The command line."""
+"""The command line. It holds no domain logic."""

@@ -18,6 +18,7 @@ LANDMARK = {name: index for index, name in enumerate(LANDMARKS)}
 OPPOSITE_LANDMARK = np.array([LANDMARK[opposite(name)] for name in LANDMARKS])
 FACE = slice(0, LANDMARK["left_shoulder"])
 SHOULDERS, HIPS = ([LANDMARK[name] for name in both_sides(part)] for part in ("shoulder", "hip"))
+TRACK_ARRAYS = ("time_s", "xy", "visibility", "rough_m")
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ class Track:
         return len(self.time_s)
 
     def take(self, frames: Array | slice) -> "Track":
-        arrays = {name: getattr(self, name)[frames] for name in ("time_s", "xy", "visibility", "rough_m")}
+        arrays = {name: getattr(self, name)[frames] for name in TRACK_ARRAYS}
         return replace(self, **arrays)
 
 
@@ -63,3 +64,17 @@ class Heads:
     def during(self, start_s: float, end_s: float) -> "Heads":
         kept = (self.start_s <= end_s) & (start_s <= self.end_s)
         return Heads(self.start_s[kept], self.end_s[kept], self.circle[kept])
+
+
+@dataclass(frozen=True)
+class Footage:
+    """What is kept of a video or photo. It holds no pixels."""
+
+    size_px: Array
+    """Width and height of the upright picture."""
+    tracks: list[Track]
+    heads: Heads
+
+    @property
+    def centre(self) -> Array:
+        return self.size_px / self.size_px.max() / 2

@@ -1,1 +1,1 @@
-"""One module per file format. Units, axes and names are converted here, once."""
+"""Reading other software's files. Units, axes and names are converted here, once."""

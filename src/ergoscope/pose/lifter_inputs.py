@@ -7,7 +7,11 @@ import numpy as np
 from ergoscope.data.arrays import Array
 from ergoscope.data.skeleton import SIDES, both_sides
 
-POINTS = (*both_sides("shoulder", "hip", "elbow", "wrist", "knee", "ankle", "toe"), "nose", *both_sides("heel", "ear", "eye"))
+POINTS = (
+    *both_sides("shoulder", "hip", "elbow", "wrist", "knee", "ankle", "toe"),
+    "nose",
+    *both_sides("heel", "ear", "eye"),
+)
 POINT = {name: index for index, name in enumerate(POINTS)}
 _MOVING = slice(0, POINT["nose"] + 1)
 

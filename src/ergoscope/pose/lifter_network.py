@@ -16,7 +16,14 @@ from ergoscope.data.skeleton import ANGLES, JOINTS, SIDES, Skeleton
 
 WIDTH, CONTEXT, BLOCKS = 384, 96, 3
 
-_CHAINS = (("shoulder", "elbow"), ("elbow", "wrist"), ("hip", "knee"), ("knee", "ankle"), ("ankle", "heel"), ("ankle", "toe"))
+_CHAINS = (
+    ("shoulder", "elbow"),
+    ("elbow", "wrist"),
+    ("hip", "knee"),
+    ("knee", "ankle"),
+    ("ankle", "heel"),
+    ("ankle", "toe"),
+)
 BONES = {
     "chest": "pelvis",
     "left_hip": "pelvis",

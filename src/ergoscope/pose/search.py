@@ -25,7 +25,9 @@ class TileQueue:
         self._tiles = tiles(image, 1) + tiles(image, 2)
         self._scale = _THUMBNAIL_PX / max(image.shape[:2])
         self._size = [max(1, round(side * self._scale)) for side in image.shape[1::-1]]
-        self._windows = [self._window(*(np.array(tile[:2]) + sign * tile.side / 2 for sign in (-1, 1))) for tile in self._tiles]
+        self._windows = [
+            self._window(*(np.array(tile[:2]) + sign * tile.side / 2 for sign in (-1, 1))) for tile in self._tiles
+        ]
         self._urgency = np.zeros(len(self._tiles))
         self._previous: tuple[float, Array] | None = None
 

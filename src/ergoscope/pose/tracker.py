@@ -3,12 +3,14 @@
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor
+from functools import partial
 
 import numpy as np
 
 from ergoscope.data.arrays import Array
 from ergoscope.data.tracks import FACE
 from ergoscope.pose.detectors import Detection, Detector
+from ergoscope.pose.evidence import GHOST, LIKELY, evidence, is_head_of
 from ergoscope.pose.landmarks import Body, Landmarker, body_region
 from ergoscope.pose.runtime import Region
 from ergoscope.pose.search import TileQueue
@@ -19,12 +21,13 @@ MAX_PEOPLE = 12
 """Tracked at once. The heads of any more are still blurred."""
 STEP_S = 0.06
 """Frames closer together than this are cropped alike, so that they can run side by side."""
-SEARCH_EVERY_S, EMPTY_SEARCH_EVERY_S, CHECK_EVERY_S = 0.5, 0.25, 2.0
+SEARCH_EVERY_S, EMPTY_SEARCH_EVERY_S, CHECK_EVERY_S = 0.5, 0.25, 3.0
 PATIENCE_S = 0.4
 """How long a lost body is looked for where it was."""
-PRESENT, DETECTED = 0.5, 0.4
+PRESENT, DETECTED = 0.5, 0.45
 SAME_BODY, JUMP = 0.055, 0.2
 """Separations: below the first, two sightings are of one person; above the second, a track has left its person."""
+_GRUDGE_S = 3.0
 _MEMORY_S, _MEMORY_BYTES = 1.2, 150e6
 
 
@@ -48,7 +51,9 @@ class Tracker:
         self._active: list[Tracklet] = []
         self._recent: deque[tuple[Frame, list[Body]]] = deque()
         self._queue: TileQueue | None = None
-        self._searched_s = self._checked_s = -np.inf
+        self._searched_s = -np.inf
+        self._rejected: list[tuple[float, Detection]] = []
+        self._evidence = partial(evidence, detector, landmarker)
 
     def update(self, step: Sequence[Frame]) -> None:
         """Take the next frames, from `steps`."""
@@ -59,7 +64,10 @@ class Tracker:
         for frame in step:
             self._recent.append((frame, self._assign(frame, [(tracklet, next(bodies)) for tracklet in followed])))
         frame, present = self._recent[-1]
-        while frame.time_s - self._recent[0][0].time_s > _MEMORY_S or (len(self._recent) - 1) * frame.image.nbytes > _MEMORY_BYTES:
+        while (
+            frame.time_s - self._recent[0][0].time_s > _MEMORY_S
+            or (len(self._recent) - 1) * frame.image.nbytes > _MEMORY_BYTES
+        ):
             self._recent.popleft()
         self._active = [tracklet for tracklet in self._active if frame.time_s - tracklet.seen_s <= PATIENCE_S]
         complete = bool(present) and len(present) >= len(self._active)
@@ -83,42 +91,76 @@ class Tracker:
         self._searched_s = frame.time_s
         self._queue = self._queue or TileQueue(frame.image)
         regions = self._queue.next(frame.time_s, frame.image, present, 2 if present else 3)
-        found = [hit for hits in self._pool.map(lambda tile: self._detector(frame.image, tile, DETECTED), regions) for hit in hits]
+        found = [
+            hit
+            for hits in self._pool.map(lambda tile: self._detector(frame.image, tile, DETECTED), regions)
+            for hit in hits
+        ]
         self.sightings += [(frame.time_s, hit) for hit in found]
-        tried: list[Detection] = []
+        self._check(frame)
+        candidates = self._candidates(frame.time_s, found)
+        judged = list(self._pool.map(lambda hit: self._judge(frame.image, hit), candidates))
+        self._rejected += [(frame.time_s, hit) for hit, (weight, _) in zip(candidates, judged) if weight < LIKELY]
+        for weight, body in sorted(judged, key=lambda pair: -pair[0]):
+            if body is not None and weight >= LIKELY:
+                self._admit(frame, body, weight)
+
+    def _check(self, frame: Frame) -> None:
+        """Weigh the evidence for tracked bodies again, and end those that have stuck to something else."""
+        due = [t for t in self._seen(frame.time_s) if frame.time_s - t.checks[-1][0] >= _check_after_s(t)]
+        for tracklet, weight in zip(due, self._pool.map(lambda t: self._evidence(frame.image, t.body), due)):
+            tracklet.checks.append((frame.time_s, weight))
+            if max(weight, tracklet.checks[-2][1]) < GHOST:
+                self._active.remove(tracklet)
+                tracklet.forget_from(tracklet.checks[-2][0])
+
+    def _seen(self, time_s: float) -> list[Tracklet]:
+        return [tracklet for tracklet in self._active if tracklet.seen_s == time_s]
+
+    def _candidates(self, time_s: float, found: list[Detection]) -> list[Detection]:
+        """The detections worth a closer look: not a sure person's, and not where one was just turned down."""
+        self._rejected = [(when_s, hit) for when_s, hit in self._rejected if time_s - when_s < _GRUDGE_S]
+        sure = [tracklet.body for tracklet in self._seen(time_s) if tracklet.checks[-1][1] >= LIKELY]
+        chosen: list[Detection] = []
         for hit in sorted(found, key=lambda hit: -hit.score):
-            repeats = sum(np.hypot(*(hit.face - other.face)[:2]) < hit.face[2] for other in tried)
-            if repeats < 2 and len(self._active) < MAX_PEOPLE and not any(_is_head_of(body, hit) for body in present):
-                tried.append(hit)
-                body = self._settle(frame.image, body_region(*hit.points[:2]))
-                if body is not None and all(separation(body, other) >= SAME_BODY for other in present):
-                    present.append(body)
-                    self._start(frame, body)
-        due = frame.time_s - self._checked_s >= CHECK_EVERY_S
-        self._checked_s = frame.time_s if due else self._checked_s
-        for tracklet in self._active:
-            if tracklet.seen_s == frame.time_s and (due or len(tracklet.checks) < 4):
-                tracklet.checks.append(self._check(frame.image, tracklet.body))
+            turned_down = any(_same_face(hit, other) and hit.score < other.score + 0.1 for _, other in self._rejected)
+            known = any(is_head_of(body, hit.face) for body in sure) or (turned_down and hit.score < 0.8)
+            if not known and sum(_same_face(hit, other) for other in chosen) < 2:
+                chosen.append(hit)
+        return chosen[: 2 * (MAX_PEOPLE - len(sure))]
+
+    def _judge(self, image: Array, hit: Detection) -> tuple[float, Body | None]:
+        body = self._settle(image, body_region(*hit.points[:2]))
+        return (GHOST, None) if body is None else (self._evidence(image, body), body)
+
+    def _admit(self, frame: Frame, body: Body, weight: float) -> None:
+        """Track a new body, unless it is one that is tracked as well or better."""
+        face = np.append(body.xy[FACE].mean(0), 0)
+        rivals = [
+            t for t in self._seen(frame.time_s) if is_head_of(t.body, face) or separation(body, t.body) < SAME_BODY
+        ]
+        if len(self._active) >= MAX_PEOPLE or any(rival.checks[-1][1] > weight - 1.5 for rival in rivals):
+            return
+        for rival in rivals:
+            self._active.remove(rival)
+            rival.forget_from(frame.time_s)
+        self._recent[-1][1].append(body)
+        self._start(frame, body, weight)
 
     def _settle(self, image: Array, region: Region) -> Body | None:
-        """Let the landmark network correct the detector's rough square. A real body stays put as it does."""
+        """Let the landmark network correct the detector's rough square."""
         body = self._landmarker(image, region)
-        for _ in range(3):
+        for attempt in range(3):
             if body.presence < 0.1:
                 return None
             before, body = body, self._landmarker(image, body.region)
-            if body.presence >= PRESENT and separation(before, body) < 0.02:
+            if body.presence >= PRESENT and (separation(before, body) < 0.015 or attempt == 2):
                 return body
         return None
 
-    def _check(self, image: Array, body: Body) -> float:
-        """The detector's score for a person where the landmarks say that one is."""
-        hits = self._detector(image, body.region._replace(side=0.9 * body.region.side), 0.1)
-        return max((hit.score for hit in hits if _is_head_of(body, hit)), default=0.0)
-
-    def _start(self, frame: Frame, body: Body) -> None:
+    def _start(self, frame: Frame, body: Body, weight: float) -> None:
         """Begin a tracklet, and follow it back to where the person came into view."""
-        tracklet = Tracklet(body, frame.time_s)
+        tracklet = Tracklet(body, frame.time_s, [(frame.time_s, weight)])
         tracklet.add(frame, body)
         self.tracklets.append(tracklet)
         self._active.append(tracklet)
@@ -138,5 +180,9 @@ def _continues(before: Body, body: Body, elapsed_s: float) -> bool:
     return body.presence >= PRESENT and separation(before, body) < JUMP + 0.3 * elapsed_s
 
 
-def _is_head_of(body: Body, hit: Detection) -> bool:
-    return bool(np.hypot(*(body.xy[FACE].mean(0) - hit.face[:2])) < max(0.7 * hit.face[2], 0.05 * body.region.side))
+def _check_after_s(tracklet: Tracklet) -> float:
+    return CHECK_EVERY_S if len(tracklet.checks) > 2 and tracklet.checks[-1][1] >= LIKELY else EMPTY_SEARCH_EVERY_S
+
+
+def _same_face(a: Detection, b: Detection) -> bool:
+    return bool(np.hypot(*(a.face - b.face)[:2]) < min(a.face[2], b.face[2]))

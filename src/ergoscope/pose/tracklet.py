@@ -21,7 +21,9 @@ def _patches() -> Array:
     patches = []
     for top, bottom, start, end in [*spans, ("hip", "knee", 0.2, 0.9), ("knee", "ankle", 0.1, 0.7)]:
         along = np.linspace(start, end, 12)[:, None]
-        left, right = ((1 - along) * point[LANDMARK[f"{s}_{top}"]] + along * point[LANDMARK[f"{s}_{bottom}"]] for s in SIDES)
+        left, right = (
+            (1 - along) * point[LANDMARK[f"{s}_{top}"]] + along * point[LANDMARK[f"{s}_{bottom}"]] for s in SIDES
+        )
         inward = 0.25 if bottom == "hip" else 0
         patches.append(np.concatenate([left + inward * (right - left), right + inward * (left - right)]))
     return np.array(patches, np.float32)
@@ -49,24 +51,25 @@ class Tracklet:
     body: Body
     """The latest sighting."""
     seen_s: float
+    checks: list[tuple[float, float]]
+    """Each time that the evidence for a person was weighed, with its weight."""
     times: list[float] = field(default_factory=list)
     rows: list[Array] = field(default_factory=list)
-    presence: list[float] = field(default_factory=list)
     looks: list[Array] = field(default_factory=list)
-    checks: list[float] = field(default_factory=list)
-    """The person detector's score for this body, each time it was asked."""
-    crowded: bool = False
     _looked_s: float = -np.inf
 
     def add(self, frame: Frame, body: Body) -> None:
         if frame.time_s >= self.seen_s:
             self.body, self.seen_s = body, frame.time_s
         self.times.append(frame.time_s)
-        self.presence.append(body.presence)
         self.rows.append(np.column_stack([body.xy / max(frame.image.shape[:2]), body.visibility, body.rough_m]))
         if abs(frame.time_s - self._looked_s) >= _LOOK_EVERY_S:
             self._looked_s = frame.time_s
             self.looks.append(clothing(frame.image, body))
+
+    def forget_from(self, time_s: float) -> None:
+        while len(self.times) > 1 and self.times[-1] >= time_s:
+            del self.times[-1], self.rows[-1]
 
     def track(self) -> Track:
         order = np.argsort(self.times)

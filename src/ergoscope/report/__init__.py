@@ -1,1 +1,1 @@
-"""The HTML report and the annotated video."""
+"""What people read and watch: the report, its pictures, and the annotated video."""

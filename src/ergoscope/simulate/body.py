@@ -52,7 +52,9 @@ def pose_body(time_s: Array, controls: Mapping[str, Array | float]) -> Skeleton:
     zero = np.zeros(len(time_s))
     value = {name: zero + controls.get(name, 0) for name in CONTROLS}
 
-    chest = _turn("y", value["trunk_flexion"]) @ _turn("x", -value["trunk_side_bend"]) @ _turn("z", value["trunk_twist"])
+    chest = (
+        _turn("y", value["trunk_flexion"]) @ _turn("x", -value["trunk_side_bend"]) @ _turn("z", value["trunk_twist"])
+    )
     gaze = chest @ head_rotation(value["neck_flexion"], value["neck_side_bend"], value["neck_twist"])
     joints = {"neck": chest @ [0, 0, TRUNK_M + 0.06]}
     joints["head"] = joints["neck"] + gaze @ [0, 0, 0.13]
@@ -94,7 +96,9 @@ def _left_arm(limb: Mapping[str, Array]) -> dict[str, Array]:
         @ _turn("x", -limb["wrist_flexion"])
         @ _turn("y", -limb["wrist_deviation"])
     )
-    shoulder = np.stack([limb["shoulder_reach"], 0 * plane + SHOULDER_WIDTH_M / 2, TRUNK_M + limb["shoulder_raise"]], -1)
+    shoulder = np.stack(
+        [limb["shoulder_reach"], 0 * plane + SHOULDER_WIDTH_M / 2, TRUNK_M + limb["shoulder_raise"]], -1
+    )
     elbow = shoulder + upper @ [0, 0, -UPPER_ARM_M]
     wrist = elbow + fore @ [0, 0, -FOREARM_M]
     knuckles = {"hand": 0.0, "index": 0.03, "pinky": -0.03}

@@ -1,1 +1,1 @@
-"""The stored study and its inputs."""
+"""The stored study: its inputs and edits, and the figures that follow from them."""

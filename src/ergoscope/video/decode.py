@@ -1,8 +1,8 @@
 """Timed, upright RGB frames."""
 
+from collections import deque
 from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from collections import deque
 from typing import NamedTuple, TypeVar
 
 import av

@@ -1,0 +1,51 @@
+"""Pictures and video of a study, made from its source file. No unblurred frame is ever stored."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from ergoscope.api.networks import models
+from ergoscope.api.recordings import file_hash, reported
+from ergoscope.report.drawing import figure
+from ergoscope.report.footage import VIDEO_LONG_SIDE_PX, Annotator
+from ergoscope.risk.body_parts import severities
+from ergoscope.study.results import Results
+from ergoscope.study.study import Origin
+from ergoscope.video.decode import Frame, read_frames, read_still
+from ergoscope.video.encode import jpeg, write_video
+from ergoscope.video.source import Source, open_source
+
+
+def find_source(origin: Origin, folder: Path, verify: bool = True) -> Source | None:
+    """The footage where it was, or beside the study. Stored blur regions fit no other file, so its hash must match."""
+    if origin.kind in ("video", "photo"):
+        for path in (Path(origin.path), folder.resolve().parent / origin.name):
+            if path.is_file() and (not verify or file_hash(path) == origin.sha256):
+                return open_source(path)
+    return None
+
+
+def posture_pictures(results: Results, frames: Sequence[int], source: Source | None) -> list[bytes]:
+    """A JPEG of the worker in each frame: from the footage if it is at hand, else drawn."""
+    worker, footage = results.study.worker, results.study.footage
+    if worker is None or results.assessment is None:
+        return []
+    if source is None or footage is None or results.study.origin.privacy == "skeleton":
+        severity = severities(results.assessment)
+        return [jpeg(figure(worker, at, {part: int(values[at]) for part, values in severity.items()})) for at in frames]
+    from ergoscope.pose.people import faces_in, load_networks
+
+    find_faces, annotator = partial(faces_in, load_networks(models(), False)), Annotator(results, footage)
+    times = [float(worker.time_s[at]) for at in frames]
+    return [jpeg(annotator.picture(Frame(time_s, read_still(source, time_s)), find_faces)) for time_s in times]
+
+
+def write_annotated(results: Results, source: Source, path: Path) -> None:
+    origin, footage = results.study.origin, results.study.footage
+    assert footage is not None and origin.annotated
+    frames = read_frames(source, source.sample(origin.rate_hz), VIDEO_LONG_SIDE_PX)
+    write_video(
+        path,
+        Annotator(results, footage).video(reported(frames, "Writing the video", origin.duration_s)),
+        origin.rate_hz,
+    )

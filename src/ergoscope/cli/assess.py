@@ -1,0 +1,82 @@
+"""Commands that assess a job. Each passes its arguments to the function of the same name."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+import ergoscope
+from ergoscope.cli.console import say, say_summary
+
+app = Typer()
+
+Overwrite = Annotated[bool, Option("--overwrite", help="Replace an earlier result of that name.")]
+StudyOut = Annotated[Path, Option("-o", "--output", metavar="STUDY", help="The folder to write.")]
+StudyIn = Annotated[Path, Argument(metavar="STUDY", help="A folder that analyze made.")]
+Units = Annotated[str | None, Option(metavar="m|cm|mm|in", help="Of a skeleton file, if they cannot be found.")]
+Up = Annotated[str | None, Option(metavar="AXIS", help="Of a skeleton file, such as y or -z, if it cannot be found.")]
+Height = Annotated[str | None, Option(metavar="175cm", help="The worker's height. The default is 170cm.")]
+Load = Annotated[str | None, Option(metavar="12kg", help="A load that applies throughout, in kg or lb.")]
+Coupling = Annotated[
+    str | None, Option(metavar="good|fair|poor|unacceptable", help="How well the load can be gripped.")
+]
+TaskFile = Annotated[Path | None, Option(metavar="FILE", help="A task file, such as an edited task.toml.")]
+
+
+@app.command()
+def demo(output: StudyOut = Path("demo"), overwrite: Overwrite = False) -> None:
+    """Assess a simulated packing job. Needs no download."""
+    say_summary(ergoscope.demo(output, overwrite=overwrite), output)
+
+
+@app.command()
+def analyze(
+    input: Annotated[Path, Argument(metavar="INPUT", help="A video, photo or skeleton file.")],
+    output: StudyOut,
+    task: TaskFile = None,
+    load: Load = None,
+    coupling: Coupling = None,
+    preset: Annotated[str | None, Option(metavar="default|parsa2019", help="A set of thresholds.")] = None,
+    rate: Annotated[
+        str | None, Option(metavar="HZ|all", help="Video frames to analyse. The default is 15 to 30.")
+    ] = None,
+    video: Annotated[bool, Option(" /--no-video", show_default=False, help="Do not write annotated.mp4.")] = True,
+    privacy: Annotated[
+        str, Option(metavar="faces|background|skeleton", help="Blur faces, also the background, or show no footage.")
+    ] = "faces",
+    person: Annotated[int, Option(metavar="N", help="Whom to assess, by the numbers in the report and video.")] = 1,
+    height: Height = None,
+    units: Units = None,
+    up: Up = None,
+    precision: Annotated[str, Option(metavar="auto|f32", help="auto uses bf16 where the processor has it.")] = "auto",
+    overwrite: Overwrite = False,
+) -> None:
+    """Assess a recording, and write a study with its report."""
+    say_summary(ergoscope.analyze(**locals()), output)
+
+
+@app.command()
+def rescore(study: StudyIn) -> None:
+    """Score a study again after editing its task.toml."""
+    say_summary(ergoscope.rescore(study), study)
+
+
+@app.command()
+def convert(
+    inputs: Annotated[list[Path], Argument(metavar="INPUT...", help="A skeleton file.")],
+    output: Annotated[Path, Option("-o", "--output", metavar="OUT.parquet", help="A Parquet or CSV file.")],
+    units: Units = None,
+    up: Up = None,
+    height: Height = None,
+    overwrite: Overwrite = False,
+) -> None:
+    """Write a recording as a plain table."""
+    say(ergoscope.convert(**locals()))
+
+
+@app.command()
+def models(
+    folder: Annotated[Path | None, Argument(help="The default is the cache, or ERGOSCOPE_MODELS.")] = None,
+) -> None:
+    """Download the pose networks now, and print their folder."""
+    say(ergoscope.models(folder))

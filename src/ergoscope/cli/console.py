@@ -1,0 +1,68 @@
+"""What commands print: progress on standard error, results on standard output."""
+
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from ergoscope.data.progress import listening
+
+_QUIET_S = 0.7
+"""Work that is over sooner shows no progress."""
+
+
+class _Display:
+    """A line that rewrites itself in a terminal, and a line every few seconds in a log."""
+
+    def __init__(self) -> None:
+        self.live = sys.stderr.isatty()
+        self.next_s = time.monotonic() + (_QUIET_S if self.live else 5)
+        self.stage, self.since, self.shown = "", (0.0, 0.0), False
+
+    def __call__(self, stage: str, share: float) -> None:
+        now_s = time.monotonic()
+        if stage != self.stage:
+            self.stage, self.since = stage, (now_s, share)
+        if now_s >= self.next_s or stage.startswith("Downloading"):
+            self.next_s, self.shown = now_s + (0.2 if self.live else 5), True
+            rate = (share - self.since[1]) / (now_s - self.since[0] + 1e-9)
+            text = f"{stage}: {share:.0%}, {(1 - share) / rate:.0f} s left" if rate > 0 else f"{stage}..."
+            print(f"\r{text:<70}" if self.live else text, end="" if self.live else "\n", file=sys.stderr, flush=True)
+
+    def clear(self) -> None:
+        if self.live and self.shown:
+            print(f"\r{'':<70}\r", end="", file=sys.stderr, flush=True)
+
+
+_display = _Display()
+
+
+@contextmanager
+def showing_progress() -> Iterator[None]:
+    try:
+        with listening(_display):
+            yield
+    finally:
+        _display.clear()
+
+
+def say(*lines: object) -> None:
+    _display.clear()
+    encoding = sys.stdout.encoding or "utf-8"
+    print("\n".join(map(str, lines)).encode(encoding, "replace").decode(encoding), flush=True)
+
+
+def say_summary(summary: dict[str, Any], folder: Path) -> None:
+    if summary["source"]["kind"] == "simulated":
+        say("This job is simulated: no one was recorded.")
+    if reba := summary.get("reba"):
+        level = reba["level"]
+        bounds = f" (range {reba['min']}-{reba['max']})" if reba["min"] < reba["max"] else ""
+        say(
+            f"REBA {reba['score']}{bounds}: {level['name']}. {level['action']}.",
+            f"RULA {summary['rula']['score']}, OWAS {summary['owas']['score']}. {summary['scored_share']:.0%} of the time is scored.",
+            summary["load_statement"],
+        )
+    say(f"Report: {folder / 'report.html'}")

@@ -1,0 +1,119 @@
+"""From a file's own units and axes to metres with z up."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from ergoscope.data.arrays import UP, Array, across, dot, known_mean, known_median, norm, unit
+from ergoscope.data.errors import InputError
+from ergoscope.data.skeleton import JOINT, SEEN, SIDES, Skeleton, both_sides
+
+UNITS_M = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254}
+AXES = {f"{sign}{name}": factor * axis for name, axis in zip("xyz", np.eye(3)) for sign, factor in (("", 1), ("-", -1))}
+TRUNK_M = (0.31, 0.76)
+"""Hips to shoulders, for any adult. The range is narrower than the step from centimetres to inches."""
+_TRUNK_PER_HEIGHT = 0.29
+_BONES = {"elbow": "shoulder", "wrist": "elbow", "knee": "hip", "ankle": "knee"}
+
+
+@dataclass(frozen=True)
+class Capture:
+    """One person's joints as a file has them."""
+
+    time_s: Array
+    joints: dict[str, Array]
+    confidence: dict[str, Array] = field(default_factory=dict)
+    units: str | None = None
+    """As the file states them; "any" for a format that has none."""
+    usual_up: str | None = None
+    """The format's convention, which decides when the posture does not."""
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Hints:
+    """What the user says of a file."""
+
+    units: str | None = None
+    up: str | None = None
+    height_m: float | None = None
+
+
+def standardise(capture: Capture, hints: Hints, path: Path) -> tuple[Skeleton, list[str]]:
+    """The skeleton, and what was assumed in reading it."""
+    raw = Skeleton.from_joints(capture.time_s, capture.joints, capture.confidence)
+    trunk = known_median(norm(raw.middle("shoulder") - raw.middle("hip")))
+    if not trunk > 0:
+        lacking = [name for name in both_sides("shoulder", "hip") if np.isnan(raw.seen(name)).all()]
+        found = f"has no {' or '.join(lacking).replace('_', ' ')}" if lacking else "never shows the whole trunk"
+        known = ", ".join(capture.joints).replace("_", " ") or "none"
+        remedy = "Every method needs both shoulders and both hips: export them too, under names that say their side."
+        raise InputError(f"{found} (joints recognised: {known}). {remedy}", path)
+    scale, units_note = _scale(trunk, capture, hints, path)
+    up = hints.up or _up_axis(raw, capture, path)
+    first = np.roll(np.abs(AXES[up]), 1) if up != "y" else AXES["x"]
+    rotation = np.array([first, np.cross(AXES[up], first), AXES[up]], np.float32)
+    position = raw.position_m
+    position[:] = position @ (np.float32(scale) * rotation.T)
+    notes = [*capture.notes, f"{units_note} Up is {up}{'' if hints.up else ', judged from the posture'}."]
+    if _is_mirrored(raw):
+        position[..., 0] *= -1
+        notes.append("The file's axes are left-handed, so one was reversed.")
+    _doubt_impossible_bones(raw, trunk * scale)
+    return raw, notes
+
+
+def _scale(trunk: float, capture: Capture, hints: Hints, path: Path) -> tuple[float, str]:
+    if hints.units:
+        if not TRUNK_M[0] / 2 < trunk * UNITS_M[hints.units] < TRUNK_M[1] * 2:
+            raise InputError(f"has a trunk {trunk:.3g} {hints.units} long, which no one has. Check --units.", path)
+        return UNITS_M[hints.units], f"Lengths are in {hints.units}."
+    for name, metres in UNITS_M.items():
+        if TRUNK_M[0] < trunk * metres < TRUNK_M[1]:
+            return metres, f"Lengths are in {name}{'' if name == capture.units else ', judged from the body’s size'}."
+    if capture.units == "any" or hints.height_m:
+        height_m = hints.height_m or 1.7
+        return (
+            _TRUNK_PER_HEIGHT * height_m / trunk,
+            f"The file has no unit of length; the body is taken as {height_m:.2f} m tall.",
+        )
+    remedy = "Give --units, or the person's --height."
+    raise InputError(f"has a trunk {trunk:.3g} units long, which fits no adult in m, cm, mm or inches. {remedy}", path)
+
+
+def _up_axis(raw: Skeleton, capture: Capture, path: Path) -> str:
+    """Whether someone stands, stoops, sits or squats, their shins, thighs and trunk together point roughly up."""
+    levels = [raw.middle(part) for part in ("ankle", "knee", "hip", "shoulder")]
+    segments = np.array([known_mean(unit(upper - lower), 0) for lower, upper in zip(levels, levels[1:])])
+    direction = unit(np.nansum(segments, axis=0))
+    best = max(AXES, key=lambda name: AXES[name] @ direction)
+    clear = AXES[best] @ direction > np.cos(np.radians(35))
+    has_legs = np.isfinite(segments).all()
+    if clear and best in ("y", "z", "-y") and (has_legs or capture.usual_up in (None, best)):
+        return best
+    if capture.usual_up and AXES[capture.usual_up] @ direction > 0.4:
+        return capture.usual_up
+    found = ", ".join(f"{name} {share:+.2f}" for name, share in zip("xyz", direction))
+    raise InputError(f"does not show which way is up: the body lies along {found}. Give --up, such as --up z.", path)
+
+
+def _is_mirrored(skeleton: Skeleton) -> bool:
+    """Toes, bent knees and hands lie ahead of a body. In left-handed axes they seem to lie behind it."""
+    forward = np.cross(across(skeleton.seen("left_hip") - skeleton.seen("right_hip"), UP), UP)
+    votes = []
+    for side in SIDES:
+        hip, knee, ankle, toe, shoulder, elbow, wrist = (
+            skeleton.seen(f"{side}_{part}") for part in ("hip", "knee", "ankle", "toe", "shoulder", "elbow", "wrist")
+        )
+        cues = (3 * (toe - ankle), 2 * knee - hip - ankle, (wrist - elbow) / 2, (shoulder - hip) / 4)
+        votes += [known_mean(dot(cue, forward), 0) for cue in cues]
+    return bool(np.nansum(votes) < -0.1)
+
+
+def _doubt_impossible_bones(skeleton: Skeleton, trunk_m: float) -> None:
+    for side in SIDES:
+        for end, start in _BONES.items():
+            length = norm(skeleton.joint(f"{side}_{end}") - skeleton.joint(f"{side}_{start}")) / trunk_m
+            confidence = skeleton.confidence[:, JOINT[f"{side}_{end}"]]
+            confidence[(length < 0.2) | (length > 1.6)] *= SEEN / 2

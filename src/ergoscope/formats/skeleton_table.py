@@ -1,0 +1,98 @@
+"""Plain tables of joints: `time_s`, then `<joint>_<x|y|z>`, with optional `person` and `<joint>_confidence`."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from ergoscope.data.errors import InputError
+from ergoscope.data.skeleton import ANGLES, JOINTS, Skeleton
+from ergoscope.formats.capture import UNITS_M, Capture
+from ergoscope.formats.clock import TIME_COLUMNS, in_order, time_column
+from ergoscope.formats.joint_names import joints_from_points, match
+from ergoscope.formats.tables import Table, read_table, write_table
+
+_OURS = {"ergoscope": "skeleton"}
+_AXIS = re.compile(rf"(.+?)[_.]?([xyz])(?:_({'|'.join(UNITS_M)}))?")
+_EXPECTED = "time_s and joints such as left_shoulder_x, left_shoulder_y, left_shoulder_z"
+
+
+def is_joint_header(names: list[str]) -> bool:
+    return any(name in TIME_COLUMNS for name in names) and bool(match(_points(names), rig=False))
+
+
+def _points(names: Sequence[str]) -> dict[str, list[str]]:
+    """The x, y and z columns of each point that has all three."""
+    axes: dict[str, dict[str, str]] = {}
+    for found in filter(None, map(_AXIS.fullmatch, names)):
+        axes.setdefault(found[1], {})[found[2]] = found[0]
+    return {point: [columns[axis] for axis in "xyz"] for point, columns in axes.items() if len(columns) == 3}
+
+
+def read_joint_table(path: Path) -> list[Capture]:
+    table = read_table(path, is_joint_header, _EXPECTED)
+    time_s, columns = time_column(table), _points(table.names)
+    values = table.numbers([name for names in columns.values() for name in names]).reshape(len(time_s), -1, 3)
+    values[(values == 0).all(-1) | (np.abs(values) > 1e9).any(-1)] = np.nan
+    trusted = {joint: f"{name}_confidence" for joint, name in match(columns, rig=False).items()}
+    trusted = {joint: name for joint, name in trusted.items() if name in table.spelling}
+    confidence = table.numbers(list(trusted.values())).clip(0, 1) if trusted else np.empty((len(time_s), 0))
+    captures = []
+    for rows in _rows_by_person(table, time_s):
+        joints = joints_from_points(dict(zip(columns, values[rows].swapaxes(0, 1))))
+        captures.append(Capture(time_s[rows] - time_s.min(), joints, dict(zip(trusted, confidence[rows].T))))
+    return captures
+
+
+def _rows_by_person(table: Table, time_s: np.ndarray) -> list[np.ndarray]:
+    person = np.array(table.text("person")) if "person" in table.spelling else np.zeros(len(time_s), int)
+    people = []
+    for name in sorted(np.unique(person), key=lambda name: str(name).zfill(9)):
+        rows = np.flatnonzero(person == name)
+        kept = rows[in_order(time_s[rows])]
+        if len(kept) < 0.9 * len(rows):
+            remedy = "Give times with more decimals, or tell people apart in a column named person."
+            raise InputError(f"has {len(rows)} rows with only {len(kept)} different times. {remedy}", table.path)
+        people.append(kept)
+    return people
+
+
+def write_skeletons(path: Path, skeletons: Sequence[Skeleton]) -> None:
+    parts = []
+    for skeleton in skeletons:
+        columns = {"time_s": skeleton.time_s, "person": np.full(len(skeleton), skeleton.person, np.int32)}
+        for index, joint in enumerate(JOINTS):
+            if (
+                joint.endswith(("shoulder", "elbow", "wrist", "hip", "knee", "ankle"))
+                or np.isfinite(skeleton.joint(joint)).any()
+            ):
+                columns |= {f"{joint}_{axis}": values for axis, values in zip("xyz", skeleton.joint(joint).T)}
+                columns[f"{joint}_confidence"] = skeleton.confidence[:, index]
+        if skeleton.angle_error_deg is not None:
+            columns |= {f"{name}_error_deg": values for name, values in zip(ANGLES, skeleton.angle_error_deg.T)}
+        parts.append(pl.DataFrame(columns))
+    write_table(pl.concat(parts, how="diagonal"), path, _OURS)
+
+
+def is_ours(path: Path) -> bool:
+    """Whether `write_skeletons` wrote this file, so that nothing about it needs judging."""
+    try:
+        return path.suffix.lower() == ".parquet" and _OURS.items() <= pl.read_parquet_metadata(path).items()
+    except (pl.exceptions.PolarsError, OSError):
+        return False
+
+
+def read_our_skeletons(path: Path) -> list[Skeleton]:
+    skeletons = []
+    for rows in pl.read_parquet(path, glob=False).partition_by("person"):
+        names = [name for name in JOINTS if f"{name}_x" in rows.columns]
+        joints = {name: rows.select(f"{name}_{axis}" for axis in "xyz").to_numpy() for name in names}
+        bare = Skeleton.from_joints(
+            rows["time_s"].to_numpy(), joints, {name: rows[f"{name}_confidence"].to_numpy() for name in names}
+        )
+        error_names = [f"{name}_error_deg" for name in ANGLES]
+        errors = rows.select(error_names).to_numpy() if error_names[0] in rows.columns else None
+        skeletons.append(Skeleton(bare.time_s, bare.position_m, bare.confidence, errors, rows["person"][0]))
+    return skeletons

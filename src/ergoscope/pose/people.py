@@ -1,0 +1,121 @@
+"""From frames to the people in them."""
+
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+
+import cv2
+import numpy as np
+from safetensors.numpy import load_file, save_file
+
+from ergoscope.data.arrays import Array
+from ergoscope.data.tracks import TRACK_ARRAYS, Footage, Track
+from ergoscope.pose import heads
+from ergoscope.pose.detectors import Detector, face_detector, person_detector, tiles
+from ergoscope.pose.evidence import LIKELY, SURE
+from ergoscope.pose.flips import repair_flips
+from ergoscope.pose.identities import Appearance, link
+from ergoscope.pose.landmarks import Landmarker
+from ergoscope.pose.runtime import WORKERS
+from ergoscope.pose.tracker import Tracker, steps
+from ergoscope.pose.tracklet import Tracklet
+from ergoscope.video.decode import Frame
+
+SHORTEST_S = 0.5
+"""Someone seen for less than this, and for less than half the clip, is blurred but not assessed."""
+STRANGER_SCORE = 0.6
+"""A person detection this strong is blurred even if no body is found below it."""
+
+
+class Networks:
+    def __init__(self, folder: Path, exact: bool) -> None:
+        self._folder, self._exact = folder, exact
+        with ThreadPoolExecutor(2) as pool:
+            detector, landmarker = pool.submit(person_detector, folder, exact), pool.submit(Landmarker, folder, exact)
+        self.people, self.landmarks = detector.result(), landmarker.result()
+
+    @cached_property
+    def faces(self) -> Detector:
+        return face_detector(self._folder, self._exact)
+
+
+load_networks = cache(Networks)
+
+
+@dataclass(frozen=True)
+class Observation:
+    """What one stretch of video shows. Stretches are observed apart, so that a long video can be resumed."""
+
+    size_px: Array
+    """Width and height."""
+    people: list[Appearance]
+    head_rows: Array
+
+    def save(self, path: Path) -> None:
+        arrays = {"size_px": self.size_px, "head_rows": self.head_rows}
+        for index, person in enumerate(self.people):
+            arrays |= {f"{index}.{name}": getattr(person.track, name) for name in TRACK_ARRAYS}
+            arrays[f"{index}.colours"] = person.colours
+        save_file({name: np.ascontiguousarray(values) for name, values in arrays.items()}, path.with_suffix(".tmp"))
+        path.with_suffix(".tmp").replace(path)
+
+    @classmethod
+    def load(cls, path: Path) -> "Observation":
+        arrays = load_file(path)
+        people = [
+            Appearance(Track(*(arrays[f"{index}.{name}"] for name in TRACK_ARRAYS)), arrays[f"{index}.colours"])
+            for index in range(sum(name.endswith(".colours") for name in arrays))
+        ]
+        return cls(arrays["size_px"], people, arrays["head_rows"])
+
+
+def observe(networks: Networks, frames: Iterable[Frame], sweep_faces: bool) -> Observation:
+    """`sweep_faces` also searches every frame for faces, which is needed only if the frames are to be shown."""
+    cv2.setNumThreads(1)
+    times, size = [], np.ones(2)
+    with ThreadPoolExecutor(WORKERS) as pool:
+        tracker = Tracker(networks.people, networks.landmarks, pool)
+        faces = heads.FaceSearch(networks.faces, pool) if sweep_faces else None
+        for step in steps(frames):
+            tracker.update(step)
+            if faces:
+                faces.update(step[0])
+            times += [frame.time_s for frame in step]
+            size = np.array(step[0].image.shape[1::-1])
+    parts = [(tracklet, tracklet.track()) for tracklet in tracker.tracklets]
+    people = [Appearance(track, np.array(part.looks)) for part, track in parts if _is_person(part, np.ptp(times))]
+
+    rows = [heads.track_heads(track) for _, track in parts]
+    tracked = heads.as_heads(rows)
+    strong = [(time_s, *hit.face / size.max()) for time_s, hit in tracker.sightings if hit.score >= STRANGER_SCORE]
+    seen = np.array(strong).reshape(-1, 4)
+    strangers = seen[~heads.covered(tracked, seen[:, 0], seen[:, 1:] * [1, 1, 0.5])]
+    rows += [heads.face_heads(strangers[:, 0], strangers[:, 1:]), *(faces.rows(tracked) if faces else [])]
+    return Observation(size, people, np.concatenate(rows))
+
+
+def identify(observations: Sequence[Observation]) -> Footage:
+    """Everyone's landmarks, the main worker's first, and the regions to blur."""
+    size = observations[0].size_px
+    tracks = link([person for part in observations for person in part.people], size / size.max() / 2)
+    return Footage(
+        size, [repair_flips(track) for track in tracks], heads.as_heads(part.head_rows for part in observations)
+    )
+
+
+def _is_person(tracklet: Tracklet, clip_s: float) -> bool:
+    weights = [weight for _, weight in tracklet.checks]
+    if clip_s == 0:
+        return weights[0] >= (LIKELY + SURE) / 2
+    return max(weights) >= SURE and bool(np.ptp(tracklet.times) >= min(SHORTEST_S, clip_s / 2))
+
+
+def faces_in(networks: Networks, image: Array) -> Array:
+    """Circles over every face that a full search of one picture finds."""
+    jobs = [(networks.faces, tile, heads.FACE_SCORE) for level in range(3) for tile in tiles(image, level)]
+    jobs += [(networks.people, tile, 0.75) for level in range(2) for tile in tiles(image, level)]
+    with ThreadPoolExecutor(WORKERS) as pool:
+        found = [hit.face for hits in pool.map(lambda job: job[0](image, *job[1:]), jobs) for hit in hits]
+    return heads.face_heads(np.zeros(len(found)), np.array(found) / max(image.shape[:2]))[:, 2:]

@@ -1,0 +1,72 @@
+"""Rapid Upper Limb Assessment (McAtamney and Corlett 1993)."""
+
+import numpy as np
+
+from ergoscope.data.arrays import Array
+from ergoscope.data.skeleton import SIDES
+from ergoscope.risk.bounds import banded, maybe, negated, table
+from ergoscope.risk.findings import Findings, Sheet, prefixed
+
+TABLE_A = table(
+    """12222333 22223333 23333344  23333444 33333444 34444455  33444455 34444455 44444555
+       44444555 44444555 44455566  55555667 56666777 66677778  77777889 88888999 99999999""",
+    *(6, 3, 4, 2),
+)
+"""By upper arm, lower arm, wrist and wrist twist."""
+TABLE_B = table("132334556677 232345556777 333445566777 555667777788 777778888888 888888899999", 6, 6, 2)
+"""By neck, trunk and legs."""
+TABLE_C = table("1233455 2234455 3334456 3334566 4445677 4456677 5566777 5567777", 8, 7)
+"""By the arm's score and the body's."""
+PART_RANGES = {"trunk": 6, "neck": 6, "legs": 2, "upper_arm": 6, "lower_arm": 3, "wrist": 4, "wrist_twist": 2}
+"""The highest score of each part."""
+
+
+def result(arm_score: Array, body_score: Array) -> Array:
+    return TABLE_C[np.minimum(arm_score, 8), np.minimum(body_score, 7)]
+
+
+def rula(found: Findings) -> Sheet:
+    """Every line of the worksheet. The result is that of the worse side."""
+    posture, limits = found.posture, found.limits
+    upright = min(limits.upright_deg, 19.8)
+    leaning = banded(*posture.of("trunk_flexion"), [-upright, upright, 20, 60], [2, 1, 2, 3, 4])
+    resting = banded(*posture.of("trunk_flexion"), [upright, 20, 60], [1, 2, 3, 4])
+    # The trunk scores 1 standing upright, or on a backrest; sitting without one scores at least 2.
+    unsupported = negated(found.flag("trunk_supported"))
+    sheet = {
+        "trunk_position": np.where(unsupported, np.maximum(leaning, 1 + found.sitting), resting),
+        "neck_position": banded(*posture.of("neck_flexion"), [-limits.neck_extension_deg, 10, 20], [4, 1, 2, 3]),
+    }
+    for part in ("trunk", "neck"):
+        sheet[f"{part}_turned"] = found.turned(part, "twist") + found.turned(part, "side_bend")
+        sheet[part] = found.part(f"rula_{part}", sheet[f"{part}_position"] + sheet[f"{part}_turned"])
+    dangling = found.sitting * maybe(1 - found.entered("feet_supported"))
+    sheet["legs"] = found.part("rula_legs", 1 + (found.one_leg | dangling))
+    sheet["table_b"] = TABLE_B[sheet["neck"], sheet["trunk"], sheet["legs"]]
+    sheet["muscle"], sheet["force"] = _effort(found, "body", found.load_kg())
+    sheet["score_b"] = sheet["table_b"] + sheet["muscle"] + sheet["force"]
+
+    straight = min(limits.wrist_neutral_deg, 14.8)
+    for side in SIDES:
+        arm = prefixed("upper_arm", found.upper_arm(side)) | {
+            "lower_arm_position": found.lower_arm(side),
+            "lower_arm_across": maybe(posture.sign[f"{side}_hand_across"]),
+            "wrist_position": banded(*found.wrist_flexion(side), [-15, -straight, straight, 15], [3, 2, 1, 2, 3]),
+            "wrist_deviated": found.wrist_deviated(side),
+            "wrist_twist": 1 + found.wrist_twisted(side),
+        }
+        arm["lower_arm"] = arm["lower_arm_position"] + arm["lower_arm_across"]
+        arm["wrist"] = arm["wrist_position"] + arm["wrist_deviated"]
+        parts = ("upper_arm", "lower_arm", "wrist", "wrist_twist")
+        arm |= {part: found.part(f"rula_{side}_{part}", arm[part]) for part in parts}
+        arm["table_a"] = TABLE_A[tuple(arm[part] for part in parts)]
+        arm["muscle"], arm["force"] = _effort(found, "arms", found.load_kg(side))
+        arm["score_a"] = arm["table_a"] + arm["muscle"] + arm["force"]
+        sheet |= prefixed(side, arm | {"": result(arm["score_a"], sheet["score_b"])})
+    return prefixed("rula", sheet | {"": np.maximum(sheet["left"], sheet["right"])})
+
+
+def _effort(found: Findings, group: str, load_kg: Array) -> tuple[Array, Array]:
+    """Muscle use and force, which are decided for the arms and for the body apart."""
+    muscle = found.flag("held_still", f"{group}_held") | found.flag("repeated", f"{group}_repeated")
+    return muscle, np.where((load_kg > 10) | (found.flag("shock") == 1), np.int8(3), (load_kg >= 2) * (1 + muscle))
