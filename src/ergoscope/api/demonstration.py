@@ -1,6 +1,7 @@
 """`ergoscope demo`."""
 
 from pathlib import Path
+from typing import Any
 
 from ergoscope.api.options import PathName
 from ergoscope.api.outputs import write_outputs
@@ -14,7 +15,7 @@ from ergoscope.study.summary import Summary
 from ergoscope.study.task import blank_task, with_settings
 
 _BOX = {"load": "8 kg", "coupling": "fair"}
-_SETTINGS = {
+_SETTINGS: dict[str, dict[str, Any]] = {
     "job": {"name": "Packing boxes (simulated)", "hours_per_day": 6},
     "conditions": {"load": "0 kg", "shock": False, "arms_supported": False, "trunk_supported": False},
     "action": {"lift to bench": _BOX, "put on shelf": _BOX},

@@ -62,7 +62,8 @@ def say_summary(summary: dict[str, Any], folder: Path) -> None:
         bounds = f" (range {reba['min']}-{reba['max']})" if reba["min"] < reba["max"] else ""
         say(
             f"REBA {reba['score']}{bounds}: {level['name']}. {level['action']}.",
-            f"RULA {summary['rula']['score']}, OWAS {summary['owas']['score']}. {summary['scored_share']:.0%} of the time is scored.",
+            f"RULA {summary['rula']['score']}, OWAS {summary['owas']['score']}.",
+            f"{summary['scored_share']:.0%} of the time is scored.",
             summary["load_statement"],
         )
     say(f"Report: {folder / 'report.html'}")

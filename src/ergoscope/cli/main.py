@@ -31,5 +31,6 @@ def main() -> None:
         sys.exit(f"ergoscope: {error}")
     except OSError as error:
         sys.exit(
-            f"ergoscope: {error.filename or 'a file'}: {error.strerror or error}. Check the path, its permissions and the free space."
+            f"ergoscope: {error.filename or 'a file'}: {error.strerror or error}. "
+            "Check the path, its permissions and the free space."
         )

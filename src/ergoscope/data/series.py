@@ -53,6 +53,12 @@ def window_mean(values: Array, time_s: Array, before_s: float, after_s: float) -
     return window_sum(np.where(known, values, 0), time_s, before_s, after_s) / np.where(count > 0, count, np.nan)
 
 
+def despiked(values: Array) -> Array:
+    """The median of each sample and its two neighbours, where all three are known."""
+    before, after = np.r_[values[:1], values[:-1]], np.r_[values[1:], values[-1:]]
+    return np.where(np.isnan(before + after), values, values.clip(np.minimum(before, after), np.maximum(before, after)))
+
+
 def smooth(values: Array, time_s: Array, width_s: float) -> Array:
     """Fit a parabola around each sample, with Gaussian weights of deviation `width_s`.
 

@@ -90,7 +90,8 @@ def _hierarchy(text: str) -> dict[str, _Joint]:
     rig: dict[str, _Joint] = {}
     open_joints: list[str] = []
     name, columns = "", 0
-    pattern = r"(?i)\b(?:ROOT|JOINT)[ \t]+([^{\r\n]+)|(End\s+Site)|([{}])|OFFSET((?:\s+\S+){3})|CHANNELS\s+\d+((?:\s+[XYZ]\w+)*)"
+    pattern = r"(?i)\b(?:ROOT|JOINT)[ \t]+([^{\r\n]+)|(End\s+Site)|([{}])"
+    pattern += r"|OFFSET((?:\s+\S+){3})|CHANNELS\s+\d+((?:\s+[XYZ]\w+)*)"
     for named, end, brace, offset, channels in re.findall(pattern, text):
         if named or end:
             name = named.strip() if named and named.strip() not in rig else f"end {len(rig)}"

@@ -1,5 +1,6 @@
 """From a file's own units and axes to metres with z up."""
 
+import itertools
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -85,7 +86,7 @@ def _scale(trunk: float, capture: Capture, hints: Hints, path: Path) -> tuple[fl
 def _up_axis(raw: Skeleton, capture: Capture, path: Path) -> str:
     """Whether someone stands, stoops, sits or squats, their shins, thighs and trunk together point roughly up."""
     levels = [raw.middle(part) for part in ("ankle", "knee", "hip", "shoulder")]
-    segments = np.array([known_mean(unit(upper - lower), 0) for lower, upper in zip(levels, levels[1:])])
+    segments = np.array([known_mean(unit(upper - lower), 0) for lower, upper in itertools.pairwise(levels)])
     direction = unit(np.nansum(segments, axis=0))
     best = max(AXES, key=lambda name: AXES[name] @ direction)
     clear = AXES[best] @ direction > np.cos(np.radians(35))

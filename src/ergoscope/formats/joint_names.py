@@ -76,8 +76,8 @@ def match(names: Iterable[str], rig: bool) -> dict[str, str]:
             wanted[f"{side}_{part}"] = [(side, word) for word in order.split()]
     found: dict[str, str] = {}
     for joint, keys in wanted.items():
-        if name := next((parsed[key] for key in keys if key in parsed and parsed[key] not in found.values()), None):
-            found[joint] = name
+        if given := next((parsed[key] for key in keys if key in parsed and parsed[key] not in found.values()), None):
+            found[joint] = given
     return found
 
 

@@ -6,7 +6,7 @@ from ergoscope.data.arrays import Array
 
 
 def head_points(head: Array, turn: Array, forward: Array, up: Array) -> dict[str, Array]:
-    """`turn` is (frames, 3, 3), from a rest pose with a level gaze. `forward` and `up` are about a head's radius long."""
+    """`turn` is (frames, 3, 3), from a rest pose with a level gaze. `forward` and `up` are a head's radius long."""
     return {"head_front": head + turn @ forward, "head_top": head + turn @ up}
 
 

@@ -8,6 +8,9 @@ import numpy as np
 from ergoscope.data.arrays import Array
 from ergoscope.pose.runtime import Network, Region, sigmoid
 
+HEAD_PER_BOX = 0.4
+"""The person detector's box takes in the shoulders. A face is about this share of its width."""
+
 
 class Detection(NamedTuple):
     score: float

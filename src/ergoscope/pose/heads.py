@@ -17,7 +17,8 @@ HOLD_S = 0.6
 """How long a blur outlasts the last sighting of its head, and precedes the first. It is wider then."""
 SWEEP_S = 0.4
 """The time in which every tile is searched for faces once."""
-FACE_SCORE = 0.45
+FACE_SCORE, LARGE_FACE_SCORE = 0.5, 0.7
+_RADIUS_PER_WIDTH = 0.85
 _NEAR_S, _WIDER, _MAX_FOLLOWED = 0.1, 1.7, 40
 
 
@@ -26,7 +27,7 @@ def track_heads(track: Track) -> Array:
     centre = track.xy[:, FACE].mean(1)
     spread = np.linalg.norm(track.xy[:, FACE] - centre[:, None], axis=-1).max(1)
     neck = np.linalg.norm(track.xy[:, SHOULDERS].mean(1) - centre, axis=-1)
-    radius = np.max([0.33 * body_size(track.xy), 1.6 * spread, 0.7 * neck], axis=0)
+    radius = np.max([0.3 * body_size(track.xy), 1.6 * spread, 0.65 * neck], axis=0)
     last = gap_after(track.time_s)
     circles = np.column_stack([centre, radius])
     return _held(track.time_s, circles, np.roll(last, 1), last, min(usual_step_s(track.time_s), HOLD_S))
@@ -44,13 +45,20 @@ def _held(time_s: Array, circles: Array, first: Array, last: Array, step_s: floa
 
 def face_heads(time_s: Array, faces: Array) -> Array:
     """Rows for faces (x, y, width) that a detector reported at scattered times."""
-    circles = faces.reshape(-1, 3) * [1, 1, 0.95]
+    circles = faces.reshape(-1, 3) * [1, 1, _RADIUS_PER_WIDTH]
     return np.column_stack([time_s - HOLD_S, time_s + HOLD_S, circles])
 
 
 def as_heads(rows: Iterable[Array]) -> Heads:
     table = np.concatenate([np.empty((0, 5)), *rows])
     return Heads(table[:, 0], table[:, 1], table[:, 2:].astype(np.float32))
+
+
+def faces_in_regions(detector: Detector, pool: Executor, image: Array, regions: Sequence[Region]) -> list[Array]:
+    """Faces as x, y and width. A large face is plain to see, so a doubtful large one is a torso or a table."""
+    large_px = 0.07 * max(image.shape[:2])
+    found = [hit for hits in pool.map(lambda region: detector(image, region, FACE_SCORE), regions) for hit in hits]
+    return [hit.face for hit in found if hit.face[2] < large_px or hit.score >= LARGE_FACE_SCORE]
 
 
 @dataclass
@@ -76,10 +84,9 @@ class FaceSearch:
         regions = [self._tiles[(self._turn + index) % len(self._tiles)] for index in range(count)]
         self._turn, self._swept_s = self._turn + count, frame.time_s
         self._active = [face for face in self._active if frame.time_s - face.times[-1] <= HOLD_S]
-        crops = [Region(*face.boxes[-1][:2], 7 * face.boxes[-1][2]) for face in self._active[:_MAX_FOLLOWED]]
-        for hits in self._pool.map(lambda region: self._detector(frame.image, region, FACE_SCORE), crops + regions):
-            for hit in hits:
-                self._note(frame.time_s, hit.face)
+        crops = [Region(x, y, 7 * width) for x, y, width in (face.boxes[-1] for face in self._active[:_MAX_FOLLOWED])]
+        for box in faces_in_regions(self._detector, self._pool, frame.image, crops + regions):
+            self._note(frame.time_s, box)
 
     def _note(self, time_s: float, box: Array) -> None:
         for face in self._active:
@@ -96,7 +103,7 @@ class FaceSearch:
         """Rows for the faces that the tracked heads do not already cover."""
         rows = []
         for face in self._faces:
-            time_s, circles = np.array(face.times), np.array(face.boxes) * [1, 1, 0.95] / self._long_side
+            time_s, circles = np.array(face.times), np.array(face.boxes) * [1, 1, _RADIUS_PER_WIDTH] / self._long_side
             last = np.diff(time_s, append=np.inf) > 2 * _NEAR_S
             held = _held(time_s, circles, np.roll(last, 1), last, 0)
             bare = ~covered(tracked, time_s, circles)
@@ -111,6 +118,6 @@ def covered(heads: Heads, time_s: Array, faces: Array) -> Array:
         block = slice(start, start + 64)
         near, when_s = heads.during(time_s[block][0], time_s[block][-1]), time_s[block, None]
         apart = np.linalg.norm(faces[block, None, :2] - near.circle[:, :2], axis=-1)
-        within = apart + 0.55 * faces[block, 2:] <= near.circle[:, 2]
+        within = apart + 0.5 * faces[block, 2:] <= near.circle[:, 2]
         inside[block] = (within & (near.start_s <= when_s) & (when_s <= near.end_s)).any(1)
     return inside

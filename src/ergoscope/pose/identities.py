@@ -81,7 +81,9 @@ def _surprise(before: Track, after: Track) -> float:
 
 
 def _joined(chain: Sequence[Appearance]) -> Track:
-    return Track(*(np.concatenate([getattr(part.track, name) for part in chain]) for name in TRACK_ARRAYS))
+    return Track(
+        **{name: np.concatenate([getattr(part.track, name) for part in chain]) for name in TRACK_ARRAYS}, person=0
+    )
 
 
 def _prominence(track: Track, centre: Array) -> float:

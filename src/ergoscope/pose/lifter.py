@@ -9,7 +9,7 @@ from safetensors.numpy import load_file
 from ergoscope.data.arrays import Array, norm, unit
 from ergoscope.data.series import nearest, smooth, window_mean, window_sum
 from ergoscope.data.skeleton import ANGLES, JOINTS, SEEN, Skeleton, opposite
-from ergoscope.data.tracks import LANDMARK, Track
+from ergoscope.data.tracks import LANDMARK, OPPOSITE_LANDMARK, Track
 from ergoscope.pose import lifter_network as network
 from ergoscope.pose.lifter_inputs import (
     ARM_BONES,
@@ -33,6 +33,7 @@ STATURE_M = 1.70
 """The height of the network's body, and of anyone whose height is not given."""
 _BLOCK_FRAMES = 4096
 _LANDMARKS = [LANDMARK[name] for name in POINTS]
+_LEGS = slice(LANDMARK["left_knee"], None)
 _OPPOSITE_POINT = [POINT[opposite(name)] for name in POINTS]
 _OPPOSITE_BONE = [BONE.get(opposite(name), BONE[name]) for name in BONES]
 _OPPOSITE_ANGLE = [RATED_ANGLES.index(opposite(name)) for name in RATED_ANGLES]
@@ -52,6 +53,9 @@ def lift(track: Track, centre: Array, stature_m: float = STATURE_M, causal: bool
     xy = track.xy[:, _LANDMARKS] - centre.astype(np.float32)
     # Visibility flickers; being outside the picture does not.
     visibility = window_mean(track.visibility, time_s, 0.2, 0.2 * ahead) * (track.visibility > 0)
+    # Legs behind a bench get middling visibility on both sides. Legs in view get it on the far side at most.
+    best = window_mean(np.maximum(visibility, visibility[:, OPPOSITE_LANDMARK])[:, _LEGS], time_s, 0.7, 0.7 * ahead)
+    visibility[:, _LEGS] *= np.where(best < 0.7, SEEN, 1)
     state = _states(visibility[:, _LANDMARKS])
     depth = np.stack([track.rough_m[:, LANDMARK[b], 2] - track.rough_m[:, LANDMARK[a], 2] for a, b in ARM_BONES], 1)
 

@@ -25,8 +25,6 @@ from ergoscope.video.decode import Frame
 
 SHORTEST_S = 0.5
 """Someone seen for less than this, and for less than half the clip, is blurred but not assessed."""
-STRANGER_SCORE = 0.6
-"""A person detection this strong is blurred even if no body is found below it."""
 
 
 class Networks:
@@ -65,7 +63,10 @@ class Observation:
     def load(cls, path: Path) -> "Observation":
         arrays = load_file(path)
         people = [
-            Appearance(Track(*(arrays[f"{index}.{name}"] for name in TRACK_ARRAYS)), arrays[f"{index}.colours"])
+            Appearance(
+                Track(**{name: arrays[f"{index}.{name}"] for name in TRACK_ARRAYS}, person=0),
+                arrays[f"{index}.colours"],
+            )
             for index in range(sum(name.endswith(".colours") for name in arrays))
         ]
         return cls(arrays["size_px"], people, arrays["head_rows"])
@@ -89,9 +90,8 @@ def observe(networks: Networks, frames: Iterable[Frame], sweep_faces: bool) -> O
 
     rows = [heads.track_heads(track) for _, track in parts]
     tracked = heads.as_heads(rows)
-    strong = [(time_s, *hit.face / size.max()) for time_s, hit in tracker.sightings if hit.score >= STRANGER_SCORE]
-    seen = np.array(strong).reshape(-1, 4)
-    strangers = seen[~heads.covered(tracked, seen[:, 0], seen[:, 1:] * [1, 1, 0.5])]
+    sighted = np.array([(time_s, *face / size.max()) for time_s, face in tracker.strangers]).reshape(-1, 4)
+    strangers = sighted[~heads.covered(tracked, sighted[:, 0], sighted[:, 1:] * [1, 1, 0])]
     rows += [heads.face_heads(strangers[:, 0], strangers[:, 1:]), *(faces.rows(tracked) if faces else [])]
     return Observation(size, people, np.concatenate(rows))
 
@@ -114,8 +114,7 @@ def _is_person(tracklet: Tracklet, clip_s: float) -> bool:
 
 def faces_in(networks: Networks, image: Array) -> Array:
     """Circles over every face that a full search of one picture finds."""
-    jobs = [(networks.faces, tile, heads.FACE_SCORE) for level in range(3) for tile in tiles(image, level)]
-    jobs += [(networks.people, tile, 0.75) for level in range(2) for tile in tiles(image, level)]
+    regions = [tile for level in range(3) for tile in tiles(image, level)]
     with ThreadPoolExecutor(WORKERS) as pool:
-        found = [hit.face for hits in pool.map(lambda job: job[0](image, *job[1:]), jobs) for hit in hits]
+        found = heads.faces_in_regions(networks.faces, pool, image, regions)
     return heads.face_heads(np.zeros(len(found)), np.array(found) / max(image.shape[:2]))[:, 2:]

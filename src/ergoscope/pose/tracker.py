@@ -9,7 +9,7 @@ import numpy as np
 
 from ergoscope.data.arrays import Array
 from ergoscope.data.tracks import FACE
-from ergoscope.pose.detectors import Detection, Detector
+from ergoscope.pose.detectors import HEAD_PER_BOX, Detection, Detector
 from ergoscope.pose.evidence import GHOST, LIKELY, evidence, is_head_of
 from ergoscope.pose.landmarks import Body, Landmarker, body_region
 from ergoscope.pose.runtime import Region
@@ -24,7 +24,7 @@ STEP_S = 0.06
 SEARCH_EVERY_S, EMPTY_SEARCH_EVERY_S, CHECK_EVERY_S = 0.5, 0.25, 3.0
 PATIENCE_S = 0.4
 """How long a lost body is looked for where it was."""
-PRESENT, DETECTED = 0.5, 0.45
+PRESENT, DETECTED, STRANGER = 0.5, 0.45, 0.65
 SAME_BODY, JUMP = 0.055, 0.2
 """Separations: below the first, two sightings are of one person; above the second, a track has left its person."""
 _GRUDGE_S = 3.0
@@ -46,8 +46,8 @@ class Tracker:
     def __init__(self, detector: Detector, landmarker: Landmarker, pool: Executor) -> None:
         self._detector, self._landmarker, self._pool = detector, landmarker, pool
         self.tracklets: list[Tracklet] = []
-        self.sightings: list[tuple[float, Detection]] = []
-        """Everything that the person detector reported, tracked or not."""
+        self.strangers: list[tuple[float, Array]] = []
+        """The times and faces of strong detections away from every tracked body."""
         self._active: list[Tracklet] = []
         self._recent: deque[tuple[Frame, list[Body]]] = deque()
         self._queue: TileQueue | None = None
@@ -96,7 +96,6 @@ class Tracker:
             for hits in self._pool.map(lambda tile: self._detector(frame.image, tile, DETECTED), regions)
             for hit in hits
         ]
-        self.sightings += [(frame.time_s, hit) for hit in found]
         self._check(frame)
         candidates = self._candidates(frame.time_s, found)
         judged = list(self._pool.map(lambda hit: self._judge(frame.image, hit), candidates))
@@ -104,6 +103,9 @@ class Tracker:
         for weight, body in sorted(judged, key=lambda pair: -pair[0]):
             if body is not None and weight >= LIKELY:
                 self._admit(frame, body, weight)
+        for hit in found:
+            if hit.score >= STRANGER and not any(_lies_on(body, hit.face[:2]) for body in present):
+                self.strangers.append((frame.time_s, hit.face * [1, 1, HEAD_PER_BOX]))
 
     def _check(self, frame: Frame) -> None:
         """Weigh the evidence for tracked bodies again, and end those that have stuck to something else."""
@@ -182,6 +184,11 @@ def _continues(before: Body, body: Body, elapsed_s: float) -> bool:
 
 def _check_after_s(tracklet: Tracklet) -> float:
     return CHECK_EVERY_S if len(tracklet.checks) > 2 and tracklet.checks[-1][1] >= LIKELY else EMPTY_SEARCH_EVERY_S
+
+
+def _lies_on(body: Body, point: Array) -> bool:
+    """The detector also takes knees and hands for heads. A real face there is left to the face detector."""
+    return bool(np.linalg.norm(body.xy - point, axis=1).min() < 0.07 * body.region.side)
 
 
 def _same_face(a: Detection, b: Detection) -> bool:

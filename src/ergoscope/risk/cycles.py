@@ -38,7 +38,7 @@ def swings(values: Array, time_s: Array, swing: float) -> Iterator[Array]:
 
 
 def cycle_triples(values: Array, time_s: Array, swing: float, alike: float) -> Array:
-    """(triples, 7): the turning points of every three cycles in a row whose lengths differ by a factor under `alike`."""
+    """(triples, 7): the turning points of any three cycles in a row whose lengths differ by a factor under `alike`."""
     triples = [np.empty((0, 2 * LEAST_CYCLES + 1), int)]
     for points in swings(values, time_s, swing):
         if len(points) > 2 * LEAST_CYCLES:

@@ -41,7 +41,8 @@ def worst_frames(score: Array, sustained: Array, time_s: Array, kind: Array, cou
 
     Each `kind` of posture is shown once, so that one lift does not fill the list with its repeats.
     """
-    free, chosen = sustained > 0, []
+    free = sustained > 0
+    chosen: list[int] = []
     while free.any() and len(chosen) < count:
         top = sustained[free].max()
         starts, stops = runs(free & (sustained == top), time_s)

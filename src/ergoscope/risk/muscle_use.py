@@ -48,7 +48,8 @@ def repetition(triples: Array, time_s: Array, measured: Array) -> Array:
     period = period_s(fast, time_s)
     # The first and last turning point may lie far into a pause. Half a cycle's grace covers a clip's ragged ends.
     bounds = [time_s[fast[:, 1]] - period - _GRID_S, time_s[fast[:, -2]] + period + _GRID_S]
-    repeated = cover(*np.searchsorted(time_s, bounds), len(time_s))
+    starts, stops = np.searchsorted(time_s, bounds)
+    repeated = cover(starts, stops, len(time_s))
     long_enough = np.ptp(time_s) >= LEAST_CYCLES * REPEAT_PERIOD_S
     return np.where(repeated, 1, np.where(measured & long_enough, 0, np.nan)).astype(np.float32)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ergoscope.data.arrays import Array, dot, known_median, norm, unit
-from ergoscope.data.series import window_mean
+from ergoscope.data.series import despiked, window_mean
 from ergoscope.data.skeleton import ANGLES, SIDES, Skeleton, both_sides
 from ergoscope.risk import muscle_use
 from ergoscope.risk.angles import chest_axes, joint_angles
@@ -46,14 +46,15 @@ def measure(skeleton: Skeleton) -> Posture:
     error = {name: none if errors is None else np.nan_to_num(errors[:, index]) for index, name in enumerate(ANGLES)}
 
     sign = stance(skeleton) | _arm_signs(skeleton, angle)
-    cycles = muscle_use.movement_cycles(angle, time_s, sign["walking"])
-    held = muscle_use.holds(angle, time_s, sign["sitting"])
+    steady = {name: despiked(values) for name, values in angle.items()}
+    cycles = muscle_use.movement_cycles(steady, time_s, sign["walking"])
+    held = muscle_use.holds(steady, time_s, sign["sitting"])
     measured = {"arms": np.isfinite(np.fmax(*(angle[name] for name in both_sides("elbow_flexion"))))}
     measured["body"] = np.isfinite(angle["trunk_flexion"])
     for group in ("arms", "body"):
         sign[f"{group}_held"] = held[group]
         sign[f"{group}_repeated"] = muscle_use.repetition(cycles[group], time_s, measured[group])
-    sign["rapid_change"] = muscle_use.rapid_change(angle, time_s, sign["walking"])
+    sign["rapid_change"] = muscle_use.rapid_change(steady, time_s, sign["walking"])
     return Posture(time_s, angle, error, sign, np.concatenate(list(cycles.values())))
 
 
@@ -61,7 +62,7 @@ def _arm_signs(skeleton: Skeleton, angle: dict[str, Array]) -> dict[str, Array]:
     chest, hips = chest_axes(skeleton), skeleton.middle("hip")
     neck = skeleton.seen("neck")
     trunk = known_median(norm(skeleton.middle("shoulder") - hips))
-    signs = {}
+    signs: dict[str, Array] = {}
     for side, outward in zip(SIDES, (1, -1)):
         shoulder, elbow, wrist = (skeleton.seen(f"{side}_{part}") for part in ("shoulder", "elbow", "wrist"))
         aside = outward * dot(wrist - skeleton.middle("shoulder"), chest.left) / trunk

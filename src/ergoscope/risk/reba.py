@@ -1,5 +1,7 @@
 """Rapid Entire Body Assessment (Hignett and McAtamney 2000)."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from ergoscope.data.arrays import Array
@@ -22,15 +24,14 @@ PART_RANGES = {"trunk": 5, "neck": 3, "legs": 4, "upper_arm": 6, "lower_arm": 2,
 """The highest score of each part."""
 
 
-def combine(
-    trunk: Array, neck: Array, legs: Array, load: Array, arms: dict[str, Array], coupling: Array, activity: Array
-) -> Sheet:
-    """The totals from the part scores. `arms` holds `upper_arm`, `lower_arm` and `wrist` for one side."""
-    table_a, table_b = TABLE_A[trunk, neck, legs], TABLE_B[arms["upper_arm"], arms["lower_arm"], arms["wrist"]]
-    score_a, score_b = table_a + load, table_b + coupling
+def combine(parts: Mapping[str, Array]) -> Sheet:
+    """The totals from the scores of the trunk, neck, legs and one arm, and of load, coupling and activity."""
+    table_a = TABLE_A[parts["trunk"], parts["neck"], parts["legs"]]
+    table_b = TABLE_B[parts["upper_arm"], parts["lower_arm"], parts["wrist"]]
+    score_a, score_b = table_a + parts["load"], table_b + parts["coupling"]
     score_c = TABLE_C[score_a, score_b]
     totals = {"table_a": table_a, "score_a": score_a, "table_b": table_b, "score_b": score_b, "score_c": score_c}
-    return totals | {"": score_c + activity}
+    return totals | {"": score_c + parts["activity"]}
 
 
 def reba(found: Findings) -> Sheet:
@@ -64,7 +65,6 @@ def reba(found: Findings) -> Sheet:
         }
         arm["wrist"] = arm["wrist_position"] + arm["wrist_turned"]
         arm |= {part: found.part(f"reba_{side}_{part}", arm[part]) for part in ("upper_arm", "lower_arm", "wrist")}
-        body = (sheet[name] for name in ("trunk", "neck", "legs", "load"))
-        totals = combine(*body, arms=arm, coupling=sheet["coupling"], activity=sheet["activity"])  # type: ignore[misc]
+        totals = combine(sheet | arm)
         sheet |= {name: totals.pop(name) for name in ("table_a", "score_a")} | prefixed(side, arm | totals)
     return prefixed("reba", sheet | {"": np.maximum(sheet["left"], sheet["right"])})

@@ -1,5 +1,7 @@
 """Rapid Upper Limb Assessment (McAtamney and Corlett 1993)."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from ergoscope.data.arrays import Array
@@ -21,8 +23,13 @@ PART_RANGES = {"trunk": 6, "neck": 6, "legs": 2, "upper_arm": 6, "lower_arm": 3,
 """The highest score of each part."""
 
 
-def result(arm_score: Array, body_score: Array) -> Array:
-    return TABLE_C[np.minimum(arm_score, 8), np.minimum(body_score, 7)]
+def combine(parts: Mapping[str, Array]) -> Sheet:
+    """The totals from the scores of one arm, its muscle use and force, and the body's, which start with `body_`."""
+    table_a = TABLE_A[parts["upper_arm"], parts["lower_arm"], parts["wrist"], parts["wrist_twist"]]
+    table_b = TABLE_B[parts["neck"], parts["trunk"], parts["legs"]]
+    score_a, score_b = table_a + parts["muscle"] + parts["force"], table_b + parts["body_muscle"] + parts["body_force"]
+    totals = {"table_a": table_a, "score_a": score_a, "table_b": table_b, "score_b": score_b}
+    return totals | {"": TABLE_C[np.minimum(score_a, 8), np.minimum(score_b, 7)]}
 
 
 def rula(found: Findings) -> Sheet:
@@ -42,9 +49,7 @@ def rula(found: Findings) -> Sheet:
         sheet[part] = found.part(f"rula_{part}", sheet[f"{part}_position"] + sheet[f"{part}_turned"])
     dangling = found.sitting * maybe(1 - found.entered("feet_supported"))
     sheet["legs"] = found.part("rula_legs", 1 + (found.one_leg | dangling))
-    sheet["table_b"] = TABLE_B[sheet["neck"], sheet["trunk"], sheet["legs"]]
-    sheet["muscle"], sheet["force"] = _effort(found, "body", found.load_kg())
-    sheet["score_b"] = sheet["table_b"] + sheet["muscle"] + sheet["force"]
+    sheet["body_muscle"], sheet["body_force"] = _effort(found, "body", found.load_kg())
 
     straight = min(limits.wrist_neutral_deg, 14.8)
     for side in SIDES:
@@ -59,10 +64,9 @@ def rula(found: Findings) -> Sheet:
         arm["wrist"] = arm["wrist_position"] + arm["wrist_deviated"]
         parts = ("upper_arm", "lower_arm", "wrist", "wrist_twist")
         arm |= {part: found.part(f"rula_{side}_{part}", arm[part]) for part in parts}
-        arm["table_a"] = TABLE_A[tuple(arm[part] for part in parts)]
         arm["muscle"], arm["force"] = _effort(found, "arms", found.load_kg(side))
-        arm["score_a"] = arm["table_a"] + arm["muscle"] + arm["force"]
-        sheet |= prefixed(side, arm | {"": result(arm["score_a"], sheet["score_b"])})
+        totals = combine(sheet | arm)
+        sheet |= {name: totals.pop(name) for name in ("table_b", "score_b")} | prefixed(side, arm | totals)
     return prefixed("rula", sheet | {"": np.maximum(sheet["left"], sheet["right"])})
 
 

@@ -20,7 +20,7 @@ _BENCH = {
     "arm_elevation": 32,
     "forearm_rotation": 45,
 }
-_FLOOR = {"trunk_flexion": 72, "knee_flexion": 48, "leg_forward": 14, "neck_flexion": -12, "arm_elevation": 68}
+_FLOOR: Key = {"trunk_flexion": 72, "knee_flexion": 48, "leg_forward": 14, "neck_flexion": -12, "arm_elevation": 68}
 _FLOOR = {**RELAXED, **_FLOOR, "arm_plane": 8, "wrist_flexion": -18}
 _SHELF = {**RELAXED, "heading": 180, "arm_elevation": 118, "arm_plane": 12, "elbow_flexion": 40, "neck_flexion": -16}
 _TAPE = [{**_BENCH, "right_arm_rotation": turn, "right_elbow_flexion": elbow} for turn, elbow in ((35, 100), (0, 55))]

@@ -156,7 +156,7 @@ class _Frame:
             self.legs("rula"),
             self.line("rula_table_b", "Table B"),
         ]
-        body += [self.activity("rula_muscle", "Muscle use"), self.load("rula_force", "Force")]
+        body += [self.activity("rula_body_muscle", "Muscle use"), self.load("rula_body_force", "Force")]
         return {
             f"{side.capitalize()} arm, the worse side": [*arm, self.line(f"rula_{side}_score_a", "Arm score")],
             "Neck, trunk and legs": [*body, self.line("rula_score_b", "Body score")],

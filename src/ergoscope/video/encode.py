@@ -26,7 +26,7 @@ def write_video(path: Path, frames: Iterable[Frame], rate_hz: float) -> None:
             if index == 0:
                 stream.height, stream.width = height, width
             planes = cv2.cvtColor(image[:height, :width], cv2.COLOR_RGB2YUV_I420)
-            frame = av.VideoFrame.from_ndarray(planes, "yuv420p")
+            frame = av.VideoFrame.from_ndarray(planes.view("uint8"), "yuv420p")
             frame.pts, frame.time_base = round(time_s / _TICK_S), _TICK_S
             container.mux(stream.encode(frame))
         container.mux(stream.encode())

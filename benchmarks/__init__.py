@@ -1,0 +1,1 @@
+"""Speed and accuracy studies. Run one with `python -m benchmarks.NAME DATA`, from the repository's root."""
