@@ -1,8 +1,8 @@
 """The lifter on held-out corpus subjects and on generated postures, seen by simulated cameras."""
 
 import numpy as np
-from benchmarks.common import arguments, row
 
+from benchmarks.common import arguments, row
 from benchmarks.video_accuracy import scores
 from ergoscope.pose.lifter import lift
 from ergoscope.pose.lifter_network import RATED_ANGLES

@@ -7,9 +7,8 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from benchmarks.common import arguments, mediapipe, row
-
 import ergoscope
+from benchmarks.common import arguments, mediapipe, row
 
 
 def faces(step, *paths):

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
-from benchmarks.common import mediapipe, row, run_parts
 
+from benchmarks.common import mediapipe, row, run_parts
 from ergoscope import InputError
 from ergoscope.api.recordings import Filming, read_recording
 from ergoscope.data.arrays import UP, angle_between_deg, known_mean

@@ -4,9 +4,9 @@ import tempfile
 from pathlib import Path
 
 import av
-from benchmarks.common import ERGOSCOPE, arguments, mediapipe, row, timed
 
 import ergoscope
+from benchmarks.common import ERGOSCOPE, arguments, mediapipe, row, timed
 from ergoscope.video.source import open_source
 
 

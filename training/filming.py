@@ -49,15 +49,19 @@ class Cameras(NamedTuple):
     focal: Array
 
 
-def random_cameras(rng: np.random.Generator, tracks: int, elevation_deg: float | None = None) -> Cameras:
-    """Mostly phones held roughly level at chest height; the rest look down steeply, or are rolled."""
+def random_cameras(rng: np.random.Generator, photo: Array) -> Cameras:
+    """Mostly phones held roughly level at chest height; the rest look down steeply, or are rolled.
+
+    One picture cannot tell a leaning body from a leaning camera, and photos are nearly always taken level.
+    """
+    tracks, mounted = len(photo), np.where(photo, 0.25, 1)
 
     def either(chance: float, rare: Array, usual: Array) -> Array:
-        return np.where(rng.random(tracks) < chance, rare, usual)
+        return np.where(rng.random(tracks) < chance * mounted, rare, usual)
 
     distance = np.exp(rng.uniform(np.log(1.7), np.log(7), tracks))
     eye_level = np.degrees(np.arctan2(rng.normal(0.35, 0.35, tracks), distance))
-    elevation = either(0.3, rng.uniform(-12, 62, tracks), eye_level) if elevation_deg is None else elevation_deg
+    elevation = either(0.3, rng.uniform(-12, 62, tracks), eye_level)
     focal = np.exp(either(0.2, rng.uniform(np.log(0.5), np.log(4), tracks), rng.normal(np.log(0.8), 0.2, tracks)))
     below = np.degrees(np.arctan(rng.normal(0.02, 0.09, tracks) / focal))
     aside = np.degrees(np.arctan(rng.normal(0, 0.13, tracks).clip(-0.4, 0.4) / focal))
@@ -71,8 +75,9 @@ def random_cameras(rng: np.random.Generator, tracks: int, elevation_deg: float |
     return Cameras(*(part.astype(np.float32) for part in parts))
 
 
-def film(rng: np.random.Generator, bank: Bank, tracks: int, elevation_deg: float | None = None) -> Sample:
+def film(rng: np.random.Generator, bank: Bank, photo: Array) -> Sample:
     """Draw tracks from the bank, and see each through its own camera, with every limb and instant in view."""
+    tracks = len(photo)
     centre = np.searchsorted(bank.share, rng.random(tracks))
     first, last = bank.first[centre, None], bank.last[centre, None]
     moments = rng.integers(
@@ -83,7 +88,7 @@ def film(rng: np.random.Generator, bank: Bank, tracks: int, elevation_deg: float
     in_take = (frames >= first[..., None]) & (frames <= last[..., None])
     vectors = bank.vectors[frames.clip(first[..., None], last[..., None])]
 
-    cameras = random_cameras(rng, tracks, elevation_deg)
+    cameras = random_cameras(rng, photo)
     root = vectors[..., AXIS["root"], :]
     place = root[:, :, :1] - root[:, :, :1].mean(1, keepdims=True)
     stray = np.linalg.norm(place, axis=-1).max((1, 2)) + 1e-3
@@ -146,12 +151,11 @@ def _with_errors(rng: np.random.Generator, exact: Array, metres_to_picture: Arra
     return exact + pull * (exact[..., _OPPOSITE, :] - exact) + error * metres_to_picture + pan
 
 
-def with_blind_spots(rng: np.random.Generator, sample: Sample) -> Sample:
+def with_blind_spots(rng: np.random.Generator, sample: Sample, photo: Array) -> Sample:
     """Turn some tracks into photos or live streams, and hide legs, hips or an arm in some."""
     tracks = len(sample.shares_context)
     state = sample.windows.state.reshape(tracks, GROUP, len(LAGS_S), len(POINTS)).copy()
-    mode = rng.choice(3, tracks, p=[0.68, 0.16, 0.16])
-    photo, live = mode == 1, mode == 2
+    live = ~photo & (rng.random(tracks) < 0.19)
     state[photo, :, 1:] = MISSING
     state[np.ix_(live, range(GROUP), LAGS_S > 0)] = MISSING
     shares = sample.shares_context & ~photo[:, None, None]

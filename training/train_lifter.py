@@ -100,12 +100,13 @@ def train(corpus: Path, output: Path, steps: int, seed: int) -> None:
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     bank = training_bank(rng, corpus)
-    weights = initial_weights(features(film(rng, bank, 1).windows).shape[1])
+    weights = initial_weights(features(film(rng, bank, np.zeros(1, bool)).windows).shape[1])
     optimiser = torch.optim.AdamW(weights.values(), 1e-3, betas=(0.9, 0.98), weight_decay=0.03, fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda step: min((step + 1) / 300, 1 - step / steps))
     started, recent = time.monotonic(), []
     for step in range(1, steps + 1):
-        loss, miss = losses(weights, with_blind_spots(rng, film(rng, bank, TRACKS_PER_STEP)))
+        photo = rng.random(TRACKS_PER_STEP) < 0.17
+        loss, miss = losses(weights, with_blind_spots(rng, film(rng, bank, photo), photo))
         optimiser.zero_grad()
         loss.backward()
         torch.nn.utils.clip_grad_norm_(weights.values(), 1.0)
@@ -122,6 +123,6 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path, help="folder with takes.csv and part-*.parquet")
     parser.add_argument("--output", type=Path, default=SHIPPED)
-    parser.add_argument("--steps", type=int, default=60_000)
+    parser.add_argument("--steps", type=int, default=36_000)
     parser.add_argument("--seed", type=int, default=0)
     train(**vars(parser.parse_args()))

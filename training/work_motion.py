@@ -132,6 +132,24 @@ def _on_feet(rng: np.random.Generator) -> dict[str, Array]:
     return controls
 
 
+def _reaching(rng: np.random.Generator) -> dict[str, Array]:
+    """Leaning over one leg with the other trailing or lifted behind. From one side this resembles a rolled camera."""
+    front, back = rng.permutation(SIDES)
+
+    def draw():
+        lean = rng.uniform(12, 85) if rng.random() < 0.75 else rng.normal(0, 3)
+        trail, knee = lean * rng.uniform(0.4, 1), abs(rng.normal(0, 0.4)) * abs(lean)
+        return _trunk(rng, lean) | {
+            f"{front}_leg_forward": rng.normal(-2, 0.15 * abs(lean)),
+            f"{front}_knee_flexion": min(knee + 3, 80),
+            f"{back}_leg_forward": -trail,
+            f"{back}_knee_flexion": abs(rng.normal(5, 0.25 * abs(lean))),
+            f"{back}_foot_pitch": trail,
+        }
+
+    return keyed(rng, TAKE_FRAMES, draw, (0.8, 2.2)) | {"leg_outward": np.full(TAKE_FRAMES, rng.uniform(0, 8))}
+
+
 def _off_feet(rng: np.random.Generator, kneeling: bool) -> dict[str, Array]:
     """Sitting or kneeling, in some takes after or between standing."""
     stands, seat, split = rng.choice([0, 0.4]), rng.normal(80, 11), rng.choice([-1, 0, 1])
@@ -166,8 +184,11 @@ def _off_feet(rng: np.random.Generator, kneeling: bool) -> dict[str, Array]:
 
 
 def work_take(rng: np.random.Generator) -> Skeleton:
-    kind = rng.choice(3, p=[0.74, 0.18, 0.08])
-    controls = _on_feet(rng) if kind == 0 else _off_feet(rng, kneeling=kind == 2)
+    kind = rng.choice(4, p=[0.67, 0.17, 0.07, 0.09])
+    controls = _on_feet(rng) if kind == 0 else _reaching(rng) if kind == 3 else _off_feet(rng, kneeling=kind == 2)
+    if rng.random() < 0.15:
+        # Some people work turned aside for a whole take, and then no other instant shows how wide their hips are.
+        controls["trunk_twist"] = 0.3 * controls["trunk_twist"] + rng.uniform(-55, 55)
     controls |= arm_motion(rng, controls["trunk_flexion"]) | head_motion(rng, controls["trunk_flexion"])
     if rng.random() < 0.3:
         controls |= keyed(rng, TAKE_FRAMES, lambda: {"heading": rng.normal(0, 35)}, (1.0, 3.0))

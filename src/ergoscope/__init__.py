@@ -20,6 +20,9 @@ _HOMES = {
     "convert": "conversion",
     "models": "networks",
 }
+_HOMES |= {"train": "learning", "predict": "learning", "evaluate": "evaluation"}
+_HOMES |= {"niosh": "calculators", "compare": "comparison", "export": "exports", "batch": "batches"}
+_HOMES |= {"live": "station", "node": "station", "review": "..web.server"}
 __all__ = ["InputError", *_HOMES]
 
 
@@ -27,7 +30,7 @@ def __getattr__(name: str) -> Any:
     """Load a function when it is first used, so that `ergoscope --help` answers at once."""
     if name not in _HOMES:
         raise AttributeError(f"module 'ergoscope' has no attribute {name!r}")
-    return getattr(import_module(f"ergoscope.api.{_HOMES[name]}"), name)
+    return getattr(import_module(_HOMES[name] if "." in _HOMES[name] else f".{_HOMES[name]}", "ergoscope.api"), name)
 
 
 def __dir__() -> list[str]:

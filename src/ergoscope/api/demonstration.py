@@ -18,6 +18,7 @@ _BOX = {"load": "8 kg", "coupling": "fair"}
 _SETTINGS: dict[str, dict[str, Any]] = {
     "job": {"name": "Packing boxes (simulated)", "hours_per_day": 6},
     "conditions": {"load": "0 kg", "shock": False, "arms_supported": False, "trunk_supported": False},
+    "lifting": {"duration": "long", "lifts_per_min": 6, "control": True},
     "action": {"lift to bench": _BOX, "put on shelf": _BOX},
 }
 
@@ -29,7 +30,7 @@ def demo(output: PathName = "demo", *, overwrite: bool = False) -> Summary:
     origin = Origin(kind="simulated", name="Simulated packing job", duration_s=len(skeleton) / 30, rate_hz=30)
     study = Study(origin, with_settings(blank_task(), _SETTINGS), [skeleton], timeline=timeline)
     check_target(folder, store.MANIFEST, "study", overwrite or _is_untouched(folder, study))
-    with building(folder) as space:
+    with building(folder, outdated=(store.EDITS,)) as space:
         summary = write_outputs(Results(study), None, space.staged)
         store.save_study(study, space.staged)
     return summary
@@ -41,4 +42,6 @@ def _is_untouched(folder: Path, study: Study) -> bool:
         earlier = store.load_study(folder)
     except InputError:
         return False
-    return (earlier.origin, earlier.task_text) == (study.origin, study.task_text)
+    return (earlier.origin, earlier.task_text) == (study.origin, study.task_text) and not (
+        earlier.edits or earlier.revisions
+    )

@@ -41,6 +41,11 @@ def paths(names: PathName | Sequence[PathName] | None) -> list[Path]:
     return [Path(names)] if isinstance(names, str | PathLike) else [Path(name) for name in names or ()]
 
 
+def names(given: str | Sequence[str] | None) -> list[str]:
+    """A list, or names with commas between them."""
+    return [name.strip() for name in (given.split(",") if isinstance(given, str) else given or ()) if name.strip()]
+
+
 def new_file(name: PathName, suffixes: Sequence[str], overwrite: bool) -> Path:
     path = Path(name)
     if path.suffix.lower() not in suffixes:

@@ -1,6 +1,5 @@
 """Writing everything that follows from a study, and `ergoscope rescore`."""
 
-import json
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -8,14 +7,13 @@ from typing import TYPE_CHECKING
 from ergoscope.api.options import PathName
 from ergoscope.api.pictures import find_source, posture_pictures, write_annotated
 from ergoscope.data import progress
-from ergoscope.data.errors import InputError
 from ergoscope.formats.tables import write_table
 from ergoscope.report.study_page import study_page
 from ergoscope.study.partial import building
 from ergoscope.study.results import Results
-from ergoscope.study.store import load_study
+from ergoscope.study.store import load_study, write_json
 from ergoscope.study.summary import Summary, summarise
-from ergoscope.study.tables import frames_table, segments_table
+from ergoscope.study.tables import all_tables
 
 if TYPE_CHECKING:
     from ergoscope.video.source import Source
@@ -26,19 +24,14 @@ REPORT, VIDEO = "report.html", "annotated.mp4"
 def write_outputs(results: Results, source: "Source | None", folder: Path) -> Summary:
     progress.report("Scoring", 0)
     origin = results.study.origin
-    if results.assessment is None:
-        remedy = "Every method needs the trunk: record the worker from the hips up, at least."
-        raise InputError(
-            f"never shows the hips and shoulders of person {origin.person} together. {remedy}", origin.name
-        )
     summary = summarise(results)
-    write_table(frames_table(results), folder / "frames.csv")
-    write_table(segments_table(results), folder / "segments.csv")
+    for name, table in all_tables(results, summary).items():
+        write_table(table, folder / f"{name}.csv")
     if source and origin.annotated:
         write_annotated(results, source, folder / VIDEO)
     progress.report("Writing the report", 0)
-    pictures = posture_pictures(results, [posture["frame"] for posture in summary["postures"]], source)
-    (folder / "summary.json").write_text(json.dumps(summary, indent=1, ensure_ascii=False, allow_nan=False), "utf-8")
+    pictures = posture_pictures(results, [posture["frame"] for posture in summary.get("postures", [])], source)
+    write_json(folder / "summary.json", summary)
     (folder / REPORT).write_text(study_page(results, summary, pictures), "utf-8")
     return summary
 

@@ -5,7 +5,8 @@ from functools import partial
 from pathlib import Path
 
 from ergoscope.api.networks import models
-from ergoscope.api.recordings import file_hash, reported
+from ergoscope.api.recordings import reported
+from ergoscope.data.cache import file_hash
 from ergoscope.report.drawing import figure
 from ergoscope.report.footage import VIDEO_LONG_SIDE_PX, Annotator
 from ergoscope.risk.body_parts import severities

@@ -1,7 +1,7 @@
 """From a recording of any kind to the skeletons in it."""
 
 import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,13 +12,17 @@ import numpy as np
 from ergoscope import __version__
 from ergoscope.api.networks import models
 from ergoscope.data import progress
+from ergoscope.data.cache import file_hash
 from ergoscope.data.errors import InputError
 from ergoscope.data.series import usual_step_s
+from ergoscope.data.signals import Signals
 from ergoscope.data.skeleton import Skeleton
 from ergoscope.data.tracks import Footage
 from ergoscope.formats.capture import Hints
+from ergoscope.formats.features import is_feature_table, read_features
 from ergoscope.formats.files import check_file
-from ergoscope.formats.skeletons import SKELETON_SUFFIXES, read_skeletons
+from ergoscope.formats.imu.reader import is_sensor_source, read_sensors
+from ergoscope.formats.skeletons import SKELETON_SUFFIXES, is_skeleton_table, read_skeletons
 
 if TYPE_CHECKING:
     from ergoscope.video.decode import Frame
@@ -34,6 +38,7 @@ class Filming:
     rate_hz: float | None = None
     exact: bool = False
     sweep_faces: bool = False
+    needs_person: bool = True
 
 
 @dataclass(frozen=True)
@@ -42,21 +47,38 @@ class Recording:
     facts: dict[str, Any] = field(default_factory=dict)
     """For the study's `Origin`."""
     footage: Footage | None = None
+    tables: dict[str, Signals] = field(default_factory=dict)
 
 
-def file_hash(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+class NoPersonError(InputError):
+    pass
 
 
-def read_recording(path: Path, hints: Hints, filming: Filming, resumable: Path | None = None) -> Recording:
-    check_file(path)
+def read_recording(
+    path: Path, hints: Hints, filming: Filming, resumable: Path | None = None, sensors: Sequence[Path] = ()
+) -> Recording:
+    """If `path` is itself a wearable's, the further `sensors` are read with it."""
+    if not path.is_dir():
+        check_file(path)
     with ThreadPoolExecutor(1) as thread:
-        digest = thread.submit(file_hash, path)
-        is_skeleton = path.suffix.lower() in SKELETON_SUFFIXES
-        recording = _from_skeleton_file(path, hints) if is_skeleton else _from_footage(path, hints, filming, resumable)
-    recording.facts.update(name=path.name, path=str(path.resolve()), sha256=digest.result())
+        digest = thread.submit(lambda: "" if path.is_dir() else file_hash(path))
+        if is_sensor_source(path) and not is_skeleton_table(path):
+            recording = _from_table("wearables", "imu", read_sensors(list(dict.fromkeys([path, *sensors]))))
+        elif is_feature_table(path) and not is_skeleton_table(path):
+            recording = _from_table("features", "features", read_features(path))
+        elif path.suffix.lower() in SKELETON_SUFFIXES:
+            recording = _from_skeleton_file(path, hints)
+        else:
+            recording = _from_footage(path, hints, filming, resumable)
+    recording.facts.update(name=path.resolve().name, path=str(path.resolve()), sha256=digest.result())
     return recording
+
+
+def _from_table(kind: str, name: str, table: Signals) -> Recording:
+    step_s = usual_step_s(table.time_s)
+    return Recording(
+        [], {"kind": kind, "duration_s": float(table.time_s[-1]) + step_s, "rate_hz": 1 / step_s}, tables={name: table}
+    )
 
 
 def _from_skeleton_file(path: Path, hints: Hints) -> Recording:
@@ -96,9 +118,11 @@ def _from_footage(path: Path, hints: Hints, filming: Filming, resumable: Path | 
         if saved:
             observations[-1].save(saved)
     footage = identify(observations)
-    if not footage.tracks:
+    if not footage.tracks and filming.needs_person:
         remedy = "A score needs the head, shoulders and hips in view: film the whole worker, in good light."
-        raise InputError(f"shows no person, so there is no score. Hands or objects alone do not count. {remedy}", path)
+        raise NoPersonError(
+            f"shows no person, so there is no score. Hands or objects alone do not count. {remedy}", path
+        )
 
     stature_m = hints.height_m or STATURE_M
     skeletons = [lift(track, footage.centre, stature_m) for track in footage.tracks]

@@ -20,6 +20,7 @@ Load = Annotated[str | None, Option(metavar="12kg", help="A load that applies th
 Coupling = Annotated[
     str | None, Option(metavar="good|fair|poor|unacceptable", help="How well the load can be gripped.")
 ]
+ModelIn = Annotated[Path | None, Option("--model", metavar="MODEL", help="A folder that train made.")]
 TaskFile = Annotated[Path | None, Option(metavar="FILE", help="A task file, such as an edited task.toml.")]
 
 
@@ -31,12 +32,30 @@ def demo(output: StudyOut = Path("demo"), overwrite: Overwrite = False) -> None:
 
 @app.command()
 def analyze(
-    input: Annotated[Path, Argument(metavar="INPUT", help="A video, photo or skeleton file.")],
+    input: Annotated[
+        Path, Argument(metavar="INPUT", help="A video, photo or skeleton file, or a wearable's file, folder or zip.")
+    ],
     output: StudyOut,
     task: TaskFile = None,
     load: Load = None,
     coupling: Coupling = None,
     preset: Annotated[str | None, Option(metavar="default|parsa2019", help="A set of thresholds.")] = None,
+    model: ModelIn = None,
+    labels: Annotated[
+        Path | None, Option(metavar="FILE", help="Labelled steps: CSV, ANVIL, ELAN, BORIS or Label Studio.")
+    ] = None,
+    labels_track: Annotated[str | None, Option(metavar="NAME", help="The one tier or observation to use.")] = None,
+    labels_rate: Annotated[float | None, Option(metavar="HZ", min=0.01, help="For labels that count frames.")] = None,
+    imu: Annotated[
+        list[Path] | None, Option(metavar="FILE", help="Wearables worn during the recording. Repeatable.")
+    ] = None,
+    sync: Annotated[str | None, Option(metavar="SECONDS|motion|timestamps", help="When the wearables start.")] = None,
+    reference: Annotated[
+        str | None, Option(metavar="0-3", help="A span of standing upright, for inclinations.")
+    ] = None,
+    placement: Annotated[
+        list[str] | None, Option(metavar="[SENSOR=]PART", help="Such as trunk or left_upper_arm.")
+    ] = None,
     rate: Annotated[
         str | None, Option(metavar="HZ|all", help="Video frames to analyse. The default is 15 to 30.")
     ] = None,
@@ -63,7 +82,9 @@ def rescore(study: StudyIn) -> None:
 
 @app.command()
 def convert(
-    inputs: Annotated[list[Path], Argument(metavar="INPUT...", help="A skeleton file.")],
+    inputs: Annotated[
+        list[Path], Argument(metavar="INPUT...", help="A skeleton file, or one device's files, folder or zip.")
+    ],
     output: Annotated[Path, Option("-o", "--output", metavar="OUT.parquet", help="A Parquet or CSV file.")],
     units: Units = None,
     up: Up = None,

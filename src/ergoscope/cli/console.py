@@ -66,4 +66,19 @@ def say_summary(summary: dict[str, Any], folder: Path) -> None:
             f"{summary['scored_share']:.0%} of the time is scored.",
             summary["load_statement"],
         )
+    if inferred := summary["inferred"]:
+        say(f"Inferred from the actions, for {inferred['share']:.0%} of the time: REBA {inferred['score']}.")
+    if summary["cycles"]["count"]:
+        say(f"The cycle takes {summary['cycles']['median_s']:.1f} s, the median of {summary['cycles']['count']}.")
+    if summary["unused_entries"]:
+        say(f"The task file names steps that do not occur: {', '.join(summary['unused_entries'])}.")
     say(f"Report: {folder / 'report.html'}")
+
+
+def say_table(title: str, rows: list[dict[str, Any]]) -> None:
+    cells = [
+        list(rows[0]),
+        *([f"{cell:.1f}" if isinstance(cell, float) else str(cell) for cell in row.values()] for row in rows),
+    ]
+    widths = [max(map(len, column)) for column in zip(*cells)]
+    say("", title, *("  ".join(cell.ljust(width) for cell, width in zip(row, widths)).rstrip() for row in cells))

@@ -1,5 +1,9 @@
 """Opening files: the checks before reading, and writing in one step."""
 
+import csv
+import gzip
+import os
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -38,6 +42,8 @@ def parsing(path: Path) -> Iterator[None]:
         if isinstance(error, KeyError | IndexError):
             raise
         raise InputError(f"is not well-formed XML, or was cut short ({error}). Export it again.", path) from None
+    except (csv.Error, gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise InputError(f"is damaged or cut short ({error}). Export it again.", path) from None
     except DefusedXmlException:
         raise InputError("defines XML entities, which are refused. Export it again without them.", path) from None
 
@@ -57,3 +63,11 @@ def replacing(path: Path) -> Iterator[Path]:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def write_text(path: Path, text: str) -> None:
+    """In one step, and on the disk before this returns."""
+    with replacing(path) as draft, draft.open("w", encoding="utf-8", errors="replace") as file:
+        file.write(text)
+        file.flush()
+        os.fsync(file.fileno())

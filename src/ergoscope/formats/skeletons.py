@@ -1,6 +1,5 @@
 """Reading a skeleton file of any format."""
 
-import csv
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,10 +8,14 @@ from ergoscope.formats.capture import Capture, Hints, standardise
 from ergoscope.formats.files import check_file
 from ergoscope.formats.kinect import is_kinect_row, read_kinect
 from ergoscope.formats.markers import read_c3d, read_trc
-from ergoscope.formats.skeleton_table import is_ours, read_joint_table, read_our_skeletons
-from ergoscope.formats.tables import TABLE_SUFFIXES, first_lines
+from ergoscope.formats.skeleton_table import is_joint_header, is_ours, read_joint_table, read_our_skeletons
+from ergoscope.formats.tables import TABLE_SUFFIXES, has_header
 
 SKELETON_SUFFIXES = (".bvh", ".mvnx", ".trc", ".c3d", *TABLE_SUFFIXES)
+
+
+def is_skeleton_table(path: Path) -> bool:
+    return path.suffix.lower() in TABLE_SUFFIXES and path.is_file() and has_header(path, is_joint_header)
 
 
 def read_skeletons(path: Path, hints: Hints | None = None) -> tuple[list[Skeleton], list[str]]:
@@ -39,9 +42,5 @@ def _captures(path: Path) -> list[Capture]:
             return read_trc(path)
         case ".c3d":
             return read_c3d(path)
-        case ".parquet":
-            return read_joint_table(path)
-    rows = (next(csv.reader([line], delimiter=mark), []) for line in first_lines(path)[:10] for mark in ",;\t")
-    is_kinect = any(is_kinect_row([cell.strip() for cell in row]) for row in rows)
-    has_header = any("time" in line.lower() and "_x" in line.lower() for line in first_lines(path))
-    return read_kinect(path) if is_kinect and not has_header else read_joint_table(path)
+    is_kinect = not has_header(path, is_joint_header) and has_header(path, is_kinect_row)
+    return read_kinect(path) if is_kinect else read_joint_table(path)

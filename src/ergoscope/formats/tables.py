@@ -5,7 +5,7 @@ import gzip
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +18,8 @@ from ergoscope.formats.files import MAX_DATA_BYTES, check_file, parsing, replaci
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".parquet")
 MAX_COLUMNS, MAX_CELLS = 20_000, 600_000_000
 HEADER_WITHIN_LINES = 60
+SMALL_BYTES = 20_000_000
+"""Smaller files are parsed once and kept; larger ones are streamed for each use."""
 ROW = "#row"
 _BLANKS = ["", "nan", "na", "n/a", "#n/a", "null", "none", "-", "–", "—", "?"]
 _FORMULA = r"[=+\-@\t\r]"
@@ -119,31 +121,66 @@ def read_table(path: Path, is_header: Callable[[list[str]], bool], expected: str
     if path.suffix.lower() == ".parquet":
         return _parquet(path, is_header, expected)
     lines = first_lines(path)
+    with parsing(path):
+        header = _find_header(lines, is_header)
+    if header is None:
+        found = next((line.strip() for line in lines if line.strip()), "")[:80]
+        raise InputError(
+            f"starts with “{found}”, and has no header row with {expected}. Add or correct that row.", path
+        )
+    number, separator, cells = header
+    skipped = number + (not headless)
+    columns = _columns(path, [str(index) for index in range(len(cells))] if headless else cells)
+    # Some programs end every row but the header with a separator.
+    rows = pl.scan_csv(
+        _gunzipped(path) if path.suffix.lower() == ".gz" else path,
+        has_header=False,
+        separator=separator,
+        skip_lines=skipped,
+        eol_char="\r" if lines[number].endswith("\r") else "\n",
+        schema=dict.fromkeys([*columns, "#spare"], pl.String),
+        row_index_name=ROW,
+        row_index_offset=skipped + 1,
+        missing_columns="insert",
+        raise_if_empty=False,
+        glob=False,
+    )
+    rows = rows.filter(pl.any_horizontal(pl.col(list(columns)[:8]).str.strip_chars().str.len_bytes() > 0))
+    if path.stat().st_size < SMALL_BYTES:
+        rows = Table(path, rows, {}).collect(pl.all()).lazy()
+    table = Table(path, rows, {name: cell for name, cell in columns.items() if cell}, tuple(lines[:number]))
+    for (line,) in (
+        replace(table, rows=rows.filter(pl.col("#spare").str.strip_chars() != "")).collect(ROW).head(1).rows()
+    ):
+        remedy = "If its numbers have decimal commas, separate the cells with semicolons."
+        raise InputError(f"row {line} has more cells than the header. {remedy}", path)
+    return table
+
+
+def has_header(path: Path, is_header: Callable[[list[str]], bool]) -> bool:
+    check_file(path)
+    if path.suffix.lower() == ".parquet":
+        return is_header(_parquet(path, bool, "").names)
+    with parsing(path):
+        return _find_header(first_lines(path), is_header) is not None
+
+
+def _find_header(lines: list[str], is_header: Callable[[list[str]], bool]) -> tuple[int, str, list[str]] | None:
     for number, line in enumerate(lines):
-        for separator in ",;\t|":
+        for separator in (mark for mark in ",;\t|" if mark in line):
             cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
             if is_header([column_name(cell) for cell in cells]):
-                spelling = [str(index) for index in range(len(cells))] if headless else cells
-                skipped = number + (not headless)
-                columns = _columns(path, spelling)
-                rows = pl.scan_csv(
-                    path,
-                    has_header=False,
-                    separator=separator,
-                    skip_lines=skipped,
-                    eol_char="\r" if line.endswith("\r") else "\n",
-                    schema=dict.fromkeys(columns, pl.String),
-                    row_index_name=ROW,
-                    row_index_offset=skipped + 1,
-                    missing_columns="insert",
-                    raise_if_empty=False,
-                    glob=False,
-                )
-                filled = pl.any_horizontal(pl.col(list(columns)[:8]).str.strip_chars().str.len_bytes() > 0)
-                named = {name: cell for name, cell in columns.items() if cell}
-                return Table(path, rows.filter(filled), named, tuple(lines[:number]))
-    found = next((line.strip() for line in lines if line.strip()), "")[:80]
-    raise InputError(f"starts with “{found}”, and has no header row with {expected}. Add or correct that row.", path)
+                return number, separator, cells
+    return None
+
+
+def _gunzipped(path: Path) -> bytes:
+    limit = int(min(MAX_DATA_BYTES, 1e6 + 200 * path.stat().st_size))
+    with parsing(path), gzip.open(path) as file:
+        content = file.read(limit + 1)
+    if len(content) > limit:
+        raise InputError(f"unpacks to over {limit / 1e6:,.0f} MB, which is the limit for its size.", path)
+    return content
 
 
 def first_lines(path: Path) -> list[str]:

@@ -14,7 +14,7 @@ from ergoscope.data.arrays import Array
 from ergoscope.data.tracks import TRACK_ARRAYS, Footage, Track
 from ergoscope.pose import heads
 from ergoscope.pose.detectors import Detector, face_detector, person_detector, tiles
-from ergoscope.pose.evidence import LIKELY, SURE
+from ergoscope.pose.evidence import SURE
 from ergoscope.pose.flips import repair_flips
 from ergoscope.pose.identities import Appearance, link
 from ergoscope.pose.landmarks import Landmarker
@@ -107,9 +107,8 @@ def identify(observations: Sequence[Observation]) -> Footage:
 
 def _is_person(tracklet: Tracklet, clip_s: float) -> bool:
     weights = [weight for _, weight in tracklet.checks]
-    if clip_s == 0:
-        return weights[0] >= (LIKELY + SURE) / 2
-    return max(weights) >= SURE and bool(np.ptp(tracklet.times) >= min(SHORTEST_S, clip_s / 2))
+    lasts = bool(np.ptp(tracklet.times) >= min(SHORTEST_S, clip_s / 2))
+    return clip_s == 0 or (max(weights) >= SURE and lasts)
 
 
 def faces_in(networks: Networks, image: Array) -> Array:

@@ -37,7 +37,9 @@ class TileQueue:
         thumbnail = cv2.resize(fine, self._size, interpolation=cv2.INTER_AREA)
         previous, self._previous = self._previous, (time_s, thumbnail)
         if previous is None:
-            return self._whole + self._tiles
+            # Someone bent over, or filling the picture, shows better turned or from further away.
+            turned = [self._whole[0]._replace(side=1.3 * self._whole[0].side, angle=angle) for angle in (0, -0.9, 0.9)]
+            return self._whole + turned + self._tiles
         changed = cv2.absdiff(thumbnail, previous[1]).max(-1) > 14
         for body in tracked:
             margin = 0.1 * body.region.side

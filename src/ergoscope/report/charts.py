@@ -34,20 +34,26 @@ def label_colours(labels: list[str]) -> dict[str, str]:
 
 @dataclass(frozen=True)
 class TimeAxis:
-    """From 0 to `duration_s`, over `WIDTH` columns."""
+    """`duration_s` from `start_s` on, over `WIDTH` columns."""
 
     duration_s: float
+    start_s: float = 0.0
 
     def x(self, time_s: float) -> float:
-        return round(WIDTH * time_s / self.duration_s, 1)
+        return round(WIDTH * (time_s - self.start_s) / self.duration_s, 1)
 
     def ticks(self) -> list[tuple[float, str]]:
         step = next(step for step in _TICK_STEPS_S if self.duration_s / step <= 9)
-        return [(self.x(at), clock(at).removesuffix(".0")) for at in np.arange(0, 0.98 * self.duration_s, step)]
+        return [
+            (self.x(at), clock(at).removesuffix(".0"))
+            for at in np.arange(np.ceil(self.start_s / step) * step, self.start_s + 0.98 * self.duration_s, step)
+        ]
 
     def extremes(self, time_s: Array, values: Array) -> tuple[Array, Array]:
         """The least and the most in each column; NaN where nothing was measured."""
         edges = np.linspace(0, self.duration_s, WIDTH + 1)[:-1]
+        shown = slice(max(1, np.searchsorted(time_s, self.start_s + self.duration_s)))
+        time_s, values = time_s[shown] - self.start_s, values[shown]
         first = (np.searchsorted(time_s, edges, "right") - 1).clip(0)
         covered = (edges + edges[1] > time_s[first]) & (edges < (time_s + durations_s(time_s))[first] + 1e-6)
         covered |= np.diff(first, append=len(time_s) - 1) > 0
@@ -78,7 +84,7 @@ class TimeAxis:
         """The x, width and label of each stretch of columns."""
         labels = [*timeline.labels]
         code = np.array([labels.index(segment.label) for segment in timeline] + [np.nan])
-        middles = (np.arange(WIDTH) + 0.5) * self.duration_s / WIDTH
+        middles = self.start_s + (np.arange(WIDTH) + 0.5) * self.duration_s / WIDTH
         return [(x, count, labels[int(row[0])]) for x, count, row in _steps(code[timeline.index_at(middles), None])]
 
 

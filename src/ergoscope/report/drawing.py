@@ -66,11 +66,14 @@ def draw_label(image: Array, text: str, corner: Array, severity: int, height: in
     )
 
 
-def figure(skeleton: Skeleton, frame: int, severity: Mapping[str, int], height: int = 640) -> Array:
-    """One frame as a mannequin, seen from its right side and from the front."""
+def figure(
+    skeleton: Skeleton, frame: int, severity: Mapping[str, int], height: int = 640, turn_deg: float = 0
+) -> Array:
+    """One frame as a mannequin, seen from its right side and from the front, or turned from there."""
     position = skeleton.position_m[frame]
     points = _with_middles({name: position[index] for name, index in JOINT.items()})
     left = np.nan_to_num(across(points["left_hip"] - points["right_hip"], UP))
+    left = np.cos(np.radians(turn_deg)) * left + np.sin(np.radians(turn_deg)) * np.cross(left, UP)
     forward = np.cross(left, UP)
     known = np.array([point for point in points.values() if np.isfinite(point).all()])
     floor, scale = known[:, 2].min() - 0.03, height / max(2.15, np.ptp(known[:, 2]) + 0.45)

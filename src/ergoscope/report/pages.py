@@ -22,8 +22,10 @@ def minutes(value: float) -> str:
 
 
 @cache
-def _environment() -> jinja2.Environment:
-    loader = jinja2.PackageLoader("ergoscope.report")
+def _environment(*packages: str) -> jinja2.Environment:
+    loader = jinja2.ChoiceLoader(
+        [jinja2.PackageLoader("ergoscope.report"), *(jinja2.PackageLoader(name) for name in packages)]
+    )
     environment = jinja2.Environment(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)
     environment.globals |= {"colours": COLOURS, "version": __version__}
     environment.filters |= {
@@ -36,5 +38,6 @@ def _environment() -> jinja2.Environment:
     return environment
 
 
-def render(template: str, **values: Any) -> str:
-    return _environment().get_template(template).render(**values)
+def render(template: str, *packages: str, **values: Any) -> str:
+    """From the report's templates, or those of the further `packages`."""
+    return _environment(*packages).get_template(template).render(**values)

@@ -22,12 +22,12 @@ _BENCH = {
 }
 _FLOOR: Key = {"trunk_flexion": 72, "knee_flexion": 48, "leg_forward": 14, "neck_flexion": -12, "arm_elevation": 68}
 _FLOOR = {**RELAXED, **_FLOOR, "arm_plane": 8, "wrist_flexion": -18}
-_SHELF = {**RELAXED, "heading": 180, "arm_elevation": 118, "arm_plane": 12, "elbow_flexion": 40, "neck_flexion": -16}
+_SHELF = {**RELAXED, "heading": 180, "arm_elevation": 97, "arm_plane": 12, "elbow_flexion": 25, "neck_flexion": -16}
 _TAPE = [{**_BENCH, "right_arm_rotation": turn, "right_elbow_flexion": elbow} for turn, elbow in ((35, 100), (0, 55))]
 
 PACKING: Sequence[tuple[str, Sequence[tuple[float, Key]]]] = (
     ("pick up box", [(1.3, _FLOOR), (1.1, _FLOOR)]),
-    ("lift to bench", [(1.3, _CARRY), (1.2, {**_BENCH, "trunk_twist": 14}), (0.6, _BENCH)]),
+    ("lift to bench", [(1.7, _CARRY), (1.2, {**_BENCH, "trunk_twist": 14}), (0.6, _BENCH)]),
     ("tape box", [(0.7, key) for key in _TAPE * 4]),
     ("put on shelf", [(1.2, {**_CARRY, "heading": 180}), (1.2, _SHELF), (1.2, _SHELF)]),
     ("turn back", [(1.0, {**RELAXED, "heading": 180}), (1.6, RELAXED), (0.8, RELAXED)]),

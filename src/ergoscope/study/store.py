@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -10,19 +11,37 @@ from safetensors import SafetensorError
 from safetensors.numpy import load_file, save_file
 
 from ergoscope.data.errors import InputError
+from ergoscope.data.signals import Signals
 from ergoscope.data.timeline import Segment, Timeline
 from ergoscope.data.tracks import TRACK_ARRAYS, Footage, Heads, Track
-from ergoscope.formats.files import read_text
+from ergoscope.formats.files import read_text, write_text
+from ergoscope.formats.imu.reader import write_signals
 from ergoscope.formats.skeleton_table import read_our_skeletons, write_skeletons
+from ergoscope.study.edits import parse_edits
 from ergoscope.study.study import FORMAT_VERSION, Origin, Study
 from ergoscope.study.task import MAX_TASK_BYTES, parse_task
 
-MANIFEST, TASK, SKELETON, FOOTAGE = "study.json", "task.toml", "skeleton.parquet", "footage.safetensors"
+MANIFEST, TASK, EDITS = "study.json", "task.toml", "edits.json"
+SKELETON, FOOTAGE, TABLES = "skeleton.parquet", "footage.safetensors", ("imu", "features", "inclination")
+MEASURED = (SKELETON, FOOTAGE, *(f"{name}.parquet" for name in TABLES))
 _HEAD_ARRAYS = ("start_s", "end_s", "circle")
+_DAMAGE = (
+    json.JSONDecodeError,
+    ValidationError,
+    KeyError,
+    TypeError,
+    OSError,
+    SafetensorError,
+    pl.exceptions.PolarsError,
+)
 
 
 def is_study(folder: Path) -> bool:
     return (folder / MANIFEST).is_file()
+
+
+def write_json(path: Path, content: Any) -> None:
+    write_text(path, json.dumps(content, indent=1, ensure_ascii=False, allow_nan=False))
 
 
 def read_task_text(path: Path) -> str:
@@ -32,43 +51,81 @@ def read_task_text(path: Path) -> str:
 
 
 def save_study(study: Study, folder: Path) -> None:
-    (folder / TASK).write_text(study.task_text, "utf-8")
+    """Everything but the edits, which only `save_edits` writes."""
+    write_text(folder / TASK, study.task_text)
     if study.skeletons:
         write_skeletons(folder / SKELETON, study.skeletons)
     if footage := study.footage:
         arrays = {"size_px": footage.size_px} | {f"heads.{name}": getattr(footage.heads, name) for name in _HEAD_ARRAYS}
         arrays |= {f"{track.person}.{name}": getattr(track, name) for track in footage.tracks for name in TRACK_ARRAYS}
         save_file({name: np.ascontiguousarray(values) for name, values in arrays.items()}, folder / FOOTAGE)
-    manifest = {"format_version": FORMAT_VERSION, "origin": study.origin.model_dump(), "timeline": list(study.timeline)}
-    (folder / MANIFEST).write_text(json.dumps(manifest, indent=1, ensure_ascii=False), "utf-8")
+    for name, table in study.tables.items():
+        write_signals(folder / f"{name}.parquet", table)
+    manifest = {
+        "format_version": FORMAT_VERSION,
+        "origin": study.origin.model_dump(),
+        "files": [name for name in MEASURED if (folder / name).is_file()],
+        "action_risk": study.action_risk,
+        "cycle_starts_s": study.cycle_starts_s,
+        "timeline": list(study.timeline),
+    }
+    write_json(folder / MANIFEST, manifest)
+
+
+def save_edits(study: Study, folder: Path) -> None:
+    write_json(folder / EDITS, {"edits": [edit.model_dump() for edit in study.edits], "revisions": study.revisions})
+
+
+def load_edits(folder: Path) -> dict[str, Any]:
+    """The `edits` and `revisions` of a study."""
+    try:
+        saved = json.loads(read_text(folder / EDITS)) if (folder / EDITS).exists() else {}
+        return {"edits": parse_edits(saved.get("edits")), "revisions": saved.get("revisions", [])}
+    except (*_DAMAGE, AttributeError):
+        raise InputError(
+            "is damaged. Restore it from a copy, or remove it to drop the edits.", folder / EDITS
+        ) from None
+
+
+def load_origin(folder: Path) -> tuple[Origin, dict[str, Any]]:
+    if not is_study(folder):
+        raise InputError("is not a study. Name a folder that `ergoscope analyze` made.", folder)
+    try:
+        manifest = json.loads(read_text(folder / MANIFEST))
+        if manifest["format_version"] > FORMAT_VERSION:
+            raise InputError("was saved by a newer Ergoscope. Upgrade to open it.", folder)
+        return Origin.model_validate(manifest["origin"]), manifest
+    except _DAMAGE as error:
+        raise _damaged(folder, error) from None
 
 
 def load_study(folder: Path) -> Study:
-    if not is_study(folder):
-        raise InputError("is not a study. Name a folder that `ergoscope analyze` made.", folder)
-    task_text = read_task_text(folder / TASK)
+    origin, manifest = load_origin(folder)
     try:
-        manifest = json.loads((folder / MANIFEST).read_text("utf-8"))
-        if manifest["format_version"] > FORMAT_VERSION:
-            raise InputError("was saved by a newer Ergoscope. Upgrade to open it.", folder)
-        origin = Origin.model_validate(manifest["origin"])
-        skeletons = [] if origin.kind in ("wearables", "features") else read_our_skeletons(folder / SKELETON)
-        footage = _load_footage(folder / FOOTAGE) if origin.kind in ("video", "photo") else None
-        timeline = Timeline(tuple(Segment(*row) for row in manifest["timeline"]))
-    except (
-        json.JSONDecodeError,
-        ValidationError,
-        KeyError,
-        TypeError,
-        OSError,
-        SafetensorError,
-        pl.exceptions.PolarsError,
-    ) as error:
-        reason = str(error).partition("\n")[0]
-        raise InputError(
-            f"is a damaged study ({reason}). Analyse the recording again with --overwrite.", folder
-        ) from None
-    return Study(origin, task_text, skeletons, footage, timeline)
+        files = manifest["files"]
+        return Study(
+            origin,
+            read_task_text(folder / TASK),
+            read_our_skeletons(folder / SKELETON) if SKELETON in files else [],
+            _load_footage(folder / FOOTAGE) if FOOTAGE in files else None,
+            Timeline(tuple(Segment(*row) for row in manifest["timeline"])),
+            {name: _load_table(folder / f"{name}.parquet") for name in TABLES if f"{name}.parquet" in files},
+            manifest["action_risk"],
+            manifest["cycle_starts_s"],
+            **load_edits(folder),
+        )
+    except _DAMAGE as error:
+        raise _damaged(folder, error) from None
+
+
+def _damaged(folder: Path, error: Exception) -> InputError:
+    reason = str(error).partition("\n")[0]
+    return InputError(f"is a damaged study ({reason}). Analyse the recording again with --overwrite.", folder)
+
+
+def _load_table(path: Path) -> Signals:
+    table = pl.read_parquet(path, glob=False)
+    return Signals(table["time_s"].to_numpy(), tuple(table.columns[1:]), table.drop("time_s").to_numpy())
 
 
 def _load_footage(path: Path) -> Footage:

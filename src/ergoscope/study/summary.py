@@ -1,16 +1,22 @@
 """The report's figures, as they are stored in summary.json."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
 
+from ergoscope.data.arrays import Array
+from ergoscope.data.series import GAP_S, nearest
+from ergoscope.data.timeline import is_part_of
 from ergoscope.risk import advice
 from ergoscope.risk.assessment import Assessment
 from ergoscope.risk.body_parts import BODY_PARTS, part_severity, seen_parts
 from ergoscope.risk.exposure import minutes_per_hour
 from ergoscope.risk.levels import LEVELS, METHODS, level_of
+from ergoscope.study.actions import action_rows, cycle_summary, tier_rows
+from ergoscope.study.edits import OVERRIDABLE, Exclude, Override
 from ergoscope.study.inputs import input_statuses, load_statement
+from ergoscope.study.lifting import lifting_summary
 from ergoscope.study.results import Results
 from ergoscope.study.study import FORMAT_VERSION
 from ergoscope.study.worksheet import worksheets
@@ -20,7 +26,7 @@ Summary = dict[str, Any]
 
 def summarise(results: Results) -> Summary:
     study, assessment = results.study, results.assessment
-    scored_s = float(assessment.duration_s[assessment.scored].sum()) if assessment else 0.0
+    scored_s, fingerprint = results.scored_s, results.saved.fingerprint
     summary = {
         "format_version": FORMAT_VERSION,
         "source": study.origin.model_dump(exclude={"path"}),
@@ -32,6 +38,21 @@ def summarise(results: Results) -> Summary:
         ],
         "scored_s": round(scored_s, 2),
         "scored_share": round(min(1.0, scored_s / study.origin.duration_s), 3),
+        "unused_entries": [
+            name for name in study.task.action if not any(is_part_of(label, name) for label in results.timeline.labels)
+        ],
+        "labelled": bool(len(study.timeline)),
+        "actions": action_rows(results),
+        "tiers": tier_rows(results),
+        "cycles": cycle_summary(results),
+        "inferred": _inferred(results),
+        "inclination": _inclination(results),
+        "revisions": [one | {"superseded": one["fingerprint"] != fingerprint} for one in study.revisions],
+        "excluded": [
+            edit.model_dump()
+            for edit in study.edits
+            if isinstance(edit, Exclude) and edit.person == study.origin.person
+        ],
     }
     if assessment is None:
         return summary
@@ -46,19 +67,80 @@ def summarise(results: Results) -> Summary:
         "inputs": statuses,
         "body_parts": _body_parts(assessment),
         "corrections": [correction._asdict() for correction in advice.corrections(assessment)],
-        "postures": [posture_summary(results, frame) for frame in results.worst_frames],
+        "postures": [
+            posture_summary(results, frame) for frame in dict.fromkeys(results.worst_frames + results.pinned_frames)
+        ],
+        "lifting": lifting_summary(results),
+        **_overrides(results, assessment),
     }
+
+
+def _overrides(results: Results, assessment: Assessment) -> Summary:
+    """Each override beside the machine's values, and the job's score without any."""
+    edits = [
+        edit
+        for edit in results.study.edits
+        if isinstance(edit, Override) and edit.person == results.study.origin.person
+    ]
+    if not edits:
+        return {"overrides": []}
+    found = assessment.findings
+    machine = Assessment(replace(found, entries={k: v for k, v in found.entries.items() if k not in OVERRIDABLE}))
+    rows = [
+        edit.model_dump()
+        | {"machine": sorted(set(machine.score(edit.part)[edit.frames(machine.time_s)].tolist()) - {0})}
+        for edit in edits
+    ]
+    return {"overrides": rows, "machine_reba": int(machine.sustain(machine.score("reba")).max())}
+
+
+def _inferred(results: Results) -> Summary | None:
+    """The risk of the time in which posture is not measured, from the model's score for each action."""
+    if not results.study.action_risk:
+        return None
+    time_s = np.arange(0.05, results.study.origin.duration_s, 0.1)
+    score = np.ceil(np.nan_to_num(results.inferred(time_s))).astype(int)
+    if found := results.assessment:
+        frame = nearest(found.time_s, time_s)
+        score[found.findings.posture.scored[frame] & (np.abs(found.time_s[frame] - time_s) < GAP_S)] = 0
+    if not score.any():
+        return None
+    exposure = _exposure(
+        "reba", minutes_per_hour("reba", score, np.ones(len(score))), results.study.task.job.hours_per_day
+    )
+    return {
+        "score": int(score.max()),
+        "level": level_of("reba", score.max())._asdict(),
+        "share": round(float(np.mean(score > 0)), 3),
+        "exposure": exposure,
+    }
+
+
+def _inclination(results: Results) -> list[Summary]:
+    rows, table = [], results.study.tables.get("inclination")
+    for part, values in zip(table.names, table.values.T) if table else ():
+        known = values[np.isfinite(values)]
+        rows.append(
+            {"part": part} | {f"p{share}_deg": round(float(np.percentile(known, share)), 1) for share in (10, 50, 90)}
+        )
+        rows[-1] |= {f"share_over_{limit}_deg": round(float(np.mean(known > limit)), 4) for limit in (20, 60)}
+    return rows
+
+
+def _exposure(method: str, minutes: Array, hours_per_day: float | None) -> list[Summary]:
+    return [
+        level._asdict()
+        | {"minutes_per_hour": round(share, 2), "minutes_per_day": hours_per_day and round(share * hours_per_day, 1)}
+        for level, share in zip(LEVELS[method], minutes.tolist())
+    ]
 
 
 def _method(method: str, assessment: Assessment, hours_per_day: float | None) -> Summary:
     score = assessment.job_score(method)
     least, most = (int(values.max()) for values in assessment.bounds[method])
-    minutes = minutes_per_hour(method, assessment.score(method), assessment.duration_s).tolist()
-    exposure = [
-        level._asdict()
-        | {"minutes_per_hour": round(share, 2), "minutes_per_day": hours_per_day and round(share * hours_per_day, 1)}
-        for level, share in zip(LEVELS[method], minutes)
-    ]
+    exposure = _exposure(
+        method, minutes_per_hour(method, assessment.score(method), assessment.duration_s), hours_per_day
+    )
     return {"score": score, "min": least, "max": most, "level": level_of(method, score)._asdict(), "exposure": exposure}
 
 
@@ -79,5 +161,10 @@ def _body_parts(assessment: Assessment) -> dict[str, Summary]:
 def posture_summary(results: Results, frame: int) -> Summary:
     assert results.assessment is not None
     time_s = results.assessment.time_s[frame : frame + 1]
-    about = {"time_s": round(float(time_s[0]), 3), "frame": frame, "activity": results.timeline.label_at(time_s)[0]}
+    about = {
+        "time_s": round(float(time_s[0]), 3),
+        "frame": frame,
+        "pinned": frame in results.pinned_frames,
+        "activity": results.timeline.label_at(time_s)[0],
+    }
     return about | worksheets(results.assessment.findings, frame)

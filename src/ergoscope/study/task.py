@@ -1,6 +1,7 @@
 """The task file: what a recording cannot show, for the whole job, per action or per span of time."""
 
-from collections.abc import Callable, Mapping
+import tomllib
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
@@ -9,11 +10,10 @@ from typing import Annotated, Any, Literal
 import numpy as np
 import tomlkit
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator, model_validator
-from tomlkit.exceptions import TOMLKitError
 
 from ergoscope.data.arrays import Array
 from ergoscope.data.errors import InputError
-from ergoscope.data.quantities import kilograms, seconds
+from ergoscope.data.quantities import kilograms, metres, seconds
 from ergoscope.data.timeline import Timeline, is_part_of
 from ergoscope.risk.findings import COUPLINGS
 from ergoscope.risk.thresholds import MEANINGS, Thresholds, preset
@@ -27,11 +27,13 @@ def _lower(value: object) -> object:
 
 
 def typed(parse: Callable[[Any], float]) -> BeforeValidator:
-    """Read a quantity as people type it. What the program itself stores is already a float in SI units."""
-    return BeforeValidator(lambda value, info: value if value is None or info.context == "stored" else parse(value))
+    """Read a quantity as people type it."""
+    return BeforeValidator(lambda value: value if value is None else parse(value))
 
 
 Mass = Annotated[float | None, typed(kilograms)]
+Length = Annotated[float | None, typed(metres)]
+Asymmetry = Annotated[float | None, Field(ge=0, le=180)]
 Time = Annotated[float, BeforeValidator(seconds)]
 Text = Annotated[str, Field(max_length=5000)]
 
@@ -99,11 +101,33 @@ class Job(Strict):
     hours_per_day: Annotated[float | None, Field(gt=0, le=24)] = None
 
 
+class Lifting(Strict):
+    duration: Annotated[Literal["short", "moderate", "long"] | None, BeforeValidator(_lower)] = None
+    lifts_per_min: Annotated[float | None, Field(gt=0, le=100)] = None
+    control: bool | None = None
+    units: Annotated[Literal["metric", "us"], BeforeValidator(_lower)] = "metric"
+
+
+class LiftEntry(Strict):
+    """Tape measurements of one lift."""
+
+    dismissed: bool | None = None
+    load: Mass = None
+    origin_reach: Length = None
+    origin_height: Length = None
+    origin_asymmetry_deg: Asymmetry = None
+    destination_reach: Length = None
+    destination_height: Length = None
+    destination_asymmetry_deg: Asymmetry = None
+
+
 class Task(Strict):
     job: Job = Field(default_factory=Job)
     conditions: Conditions = Field(default_factory=Conditions)
     action: dict[str, Conditions] = {}
     span: list[Span] = []
+    lifting: Lifting = Field(default_factory=Lifting)
+    lift: dict[Time, LiftEntry] = {}
     preset: Annotated[Literal["default", "parsa2019"], BeforeValidator(_lower)] = "default"
     thresholds: dict[str, bool | Annotated[float, Field(ge=0, le=90)]] = {}
 
@@ -154,22 +178,41 @@ def blank_task() -> str:
 
 def parse_task(text: str, path: Path | None = None) -> Task:
     try:
-        return Task.model_validate(tomlkit.parse(text).unwrap())
-    except (TOMLKitError, RecursionError) as error:
+        return Task.model_validate(tomllib.loads(text))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
         remedy = 'Put words and quantities in straight quotation marks, like load = "12 kg".'
         raise InputError(f"is not a valid task file ({error}). {remedy}", path) from None
     except ValidationError as error:
         raise InputError(explain(error), path) from None
 
 
-def with_settings(text: str, settings: Mapping[str, Mapping[str, Any]]) -> str:
-    """The task file with values set under their headings, and its comments kept. None sets nothing."""
+def with_values(text: str, section: Sequence[str | int], values: Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
+    """The task file with values set under a heading and its comments kept, and the values that this replaced.
+
+    None removes a value. A load given one way removes one given the other.
+    """
     document: Any = tomlkit.parse(text)
+    table, before = document, dict.fromkeys(values)
+    for depth, name in enumerate(section, 1):
+        if isinstance(name, int):
+            table = table[name]
+        else:
+            spelled = next((key for key in table if key.lower() == name.lower()), name)
+            table = table.setdefault(spelled, tomlkit.table(depth < len(section)))
+        if not isinstance(table, dict | list):
+            raise InputError(f"{name} is a value in the task file, not a heading.")
+    for key in list(table):
+        rivals = [name for name in LOADS if (name == "load") != (key.lower() == "load") and key.lower() in LOADS]
+        if key.lower() in values or any(values.get(name) is not None for name in rivals):
+            before[key.lower()] = table.unwrap()[key]
+            del table[key]
+    table.update({name: value for name, value in values.items() if value is not None})
+    return tomlkit.dumps(document), before
+
+
+def with_settings(text: str, settings: Mapping[str, Mapping[str, Any]]) -> str:
+    """The task file with values set under several headings. None sets nothing."""
     for heading, values in settings.items():
-        for name, value in values.items():
-            if value is not None:
-                section = document.setdefault(heading, tomlkit.table()) if heading else document
-                for old in [key for key in section if key.lower() == name or {key.lower(), name} <= set(LOADS)]:
-                    del section[old]
-                section[name] = value
-    return tomlkit.dumps(document)
+        if given := {name: value for name, value in values.items() if value is not None}:
+            text = with_values(text, [heading] if heading else [], given)[0]
+    return text

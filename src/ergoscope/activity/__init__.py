@@ -1,0 +1,1 @@
+"""Learning a job's steps from labelled recordings, and finding them in new ones."""

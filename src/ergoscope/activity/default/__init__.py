@@ -1,0 +1,1 @@
+"""The default method: a classifier for each stream, fused, then decoded in time."""

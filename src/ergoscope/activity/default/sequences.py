@@ -1,0 +1,78 @@
+"""Classifying each step from those around it. It suits the steps of a job, which follow each other within seconds."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ergoscope.activity.channels import spread, standardised
+from ergoscope.activity.default.network import forward
+from ergoscope.activity.interface import UNKNOWN, Trained, classes_at, steps
+from ergoscope.activity.step_features import step_blocks
+from ergoscope.data.arrays import Array
+from ergoscope.data.example import Example
+from ergoscope.data.series import window_mean
+
+_MOST_COLUMNS = 256
+"""Wider feature tables are reduced to their main components."""
+UPDATES = (400, 1800)
+"""The least and the most, between which training grows with the labelled time."""
+
+
+def _gist(rows: Array, time_s: Array) -> Array:
+    """What two seconds look like: their mean, and how much changes within them."""
+    change = np.abs(np.diff(rows, axis=0, prepend=rows[:1] if len(rows) < 2 else rows[1:2]))
+    return window_mean(np.hstack([rows, np.log(change + 0.01)]), time_s, 1, 1).astype(np.float32)
+
+
+def fit(
+    examples: Sequence[Example], classes: Sequence[str], name: str, settings: dict[str, Any], rng: np.random.Generator
+) -> tuple[Trained, Array, Array]:
+    """The network, and the rows and groups from which to learn what is unfamiliar."""
+    from ergoscope.activity.default.network_training import BATCH_STEPS, train_network
+
+    clocks = [steps(example, settings["hop_s"])[1] for example in examples]
+    blocks = [step_blocks(example, name, settings, time_s) for example, time_s in zip(examples, clocks)]
+    raw = np.vstack([np.hstack(parts) for parts in blocks])
+    truth = np.concatenate([classes_at(example, classes, time_s + 1e-3) for example, time_s in zip(examples, clocks)])
+    truth[np.isnan(raw).all(1)] = UNKNOWN
+    tensors = dict(zip(("mean", "deviation"), spread(raw)))
+    if name != "imu" and raw.shape[1] > _MOST_COLUMNS:
+        sample = standardised(raw[:: 1 + len(raw) // 4000], tensors["mean"], tensors["deviation"])
+        _, strengths, directions = np.linalg.svd(sample, full_matrices=False)
+        tensors["components"] = directions[:128].T / np.sqrt(strengths[:128] / np.sqrt(len(sample)) + 1).astype(
+            np.float32
+        )
+    rows = _prepared(raw, tensors)
+
+    edges = np.cumsum([0, *(block.shape[1] for block in blocks[0])])
+    optional = [slice(a, b) for a, b in zip(edges, edges[1:])][name != "imu" :] if len(edges) > 2 else []
+    updates = int(np.clip(150 * (truth != UNKNOWN).sum() / BATCH_STEPS, *UPDATES))
+    if settings["epochs"]:
+        updates = max(1, settings["epochs"] * len(rows) // BATCH_STEPS)
+    trained = Trained(tensors=tensors)
+    trained.put("network", train_network(rows, truth, optional, len(classes), updates, rng))
+    parts = np.split(
+        np.where(np.isnan(raw), np.nan, rows) if raw.shape == rows.shape else rows,
+        np.cumsum([len(c) for c in clocks])[:-1],
+    )
+    gists = np.vstack([_gist(part, time_s) for part, time_s in zip(parts, clocks)])
+    subjects = np.repeat([example.subject for example in examples], [len(time_s) for time_s in clocks])
+    return trained, gists[truth != UNKNOWN], subjects[truth != UNKNOWN]
+
+
+def _prepared(raw: Array, tensors: dict[str, Array]) -> Array:
+    rows = standardised(raw, tensors["mean"], tensors["deviation"])
+    return rows @ tensors["components"] if "components" in tensors else rows
+
+
+def logits(
+    trained: Trained, example: Example, name: str, settings: dict[str, Any], edges_s: Array
+) -> tuple[Array, Array]:
+    """Each step's logits, NaN where the input is missing, and its gist."""
+    time_s = steps(example, settings["hop_s"])[1]
+    raw = np.hstack(step_blocks(example, name, settings, time_s))
+    rows = _prepared(raw, trained.tensors)
+    found = forward(trained.get("network"), rows)
+    found[np.isnan(raw).all(1)] = np.nan
+    return found, _gist(np.where(np.isnan(raw), np.nan, rows) if raw.shape == rows.shape else rows, time_s)

@@ -1,0 +1,79 @@
+"""Loading a data set, or a folder of corrected studies, as examples."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from ergoscope.api.recordings import Filming, NoPersonError, read_recording
+from ergoscope.data import progress
+from ergoscope.data.cache import cache_path
+from ergoscope.data.errors import InputError
+from ergoscope.data.example import Example
+from ergoscope.data.skeleton import Skeleton
+from ergoscope.formats.capture import Hints
+from ergoscope.formats.dataset import Entry, list_dataset
+from ergoscope.formats.features import read_features
+from ergoscope.formats.imu.datasets import NATIVE
+from ergoscope.formats.imu.reader import read_sensors
+from ergoscope.formats.label_files import read_labels
+from ergoscope.formats.labels import as_timeline
+from ergoscope.formats.skeleton_table import read_our_skeletons, write_skeletons
+from ergoscope.formats.skeletons import read_skeletons
+from ergoscope.study.store import is_study, load_study
+
+
+def load_examples(folder: Path, streams: Sequence[str], labelled: bool, pose: bool, hints: Hints) -> list[Example]:
+    """With the given `streams` only. `pose` also estimates the worker's skeleton from each video."""
+    studies = [path for path in (folder, *sorted(folder.glob("*"))) if is_study(path)]
+    if studies:
+        return [load_study(path).example(path.name).only(*streams, "video") for path in studies]
+    entries = [entry for entry in list_dataset(folder, labelled) if entry.label_file or not labelled]
+    examples = []
+    with ThreadPoolExecutor(4) as pool:
+        for example in pool.map(lambda entry: _load(entry, streams, labelled, hints), entries):
+            progress.report("Reading recordings", len(examples) / len(entries))
+            examples.append(example)
+    return [replace(one, pose=cached_pose(one.video)) if pose and one.video else one for one in examples]
+
+
+def _load(entry: Entry, streams: Sequence[str], labelled: bool, hints: Hints) -> Example:
+    data: dict[str, Any] = {}
+    for stream, path in entry.files.items():
+        if stream == "video" and stream in streams:
+            from ergoscope.video.source import open_source
+
+            data |= {"video": path, "video_span_s": (0.0, open_source(path).duration_s)}
+        elif stream in streams:
+            readers = {
+                "imu": lambda p: read_sensors([p]),
+                "features": read_features,
+                "skeleton": lambda p: read_skeletons(p, hints)[0][0],
+            }
+            data[stream] = readers[stream](path)
+    example = Example(entry.name, entry.subject, **data)
+    if not labelled or not data or entry.label_file is None:
+        return example
+    if entry.rows:
+        labels = as_timeline(entry.rows, entry.label_file, example.span_s[1])
+    elif entry.label_file.suffix.lower() in NATIVE:
+        labels = NATIVE[entry.label_file.suffix.lower()](entry.label_file)[1]
+    else:
+        labels = read_labels(entry.label_file, entry.name, example.span_s[1])
+    return replace(example, labels=labels)
+
+
+def cached_pose(video: Path) -> Skeleton | None:
+    saved = cache_path(video, "pose", ".parquet")
+    if not saved.is_file():
+        try:
+            write_skeletons(saved, read_recording(video, Hints(), Filming()).skeletons[:1])
+        except NoPersonError:
+            return None
+    return read_our_skeletons(saved)[0]
+
+
+def require_streams(examples: Sequence[Example], streams: Sequence[str], folder: Path) -> None:
+    if lacking := set(streams) - {name for example in examples for name in example.streams}:
+        raise InputError(f"has no {' or '.join(sorted(lacking))} stream. Correct --streams.", folder)

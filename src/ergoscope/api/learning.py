@@ -1,0 +1,145 @@
+"""`ergoscope train` and `ergoscope predict`."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from ergoscope.activity import model as models
+from ergoscope.activity.interface import METHODS, Options
+from ergoscope.activity.model import VIDEO_FEATURES, Model, load_model, train_model, wants_pose
+from ergoscope.activity.tao.fusion import RULES as FUSIONS
+from ergoscope.api import options
+from ergoscope.api.datasets import load_examples, require_streams
+from ergoscope.api.options import PathName
+from ergoscope.data import progress
+from ergoscope.data.errors import InputError
+from ergoscope.data.example import STREAMS, Example
+from ergoscope.data.timeline import OTHER
+from ergoscope.formats.dataset import read_action_risk
+from ergoscope.formats.tables import write_table
+from ergoscope.risk.action_risk import RULES, action_risk
+from ergoscope.risk.bounds import ASSUMED
+from ergoscope.risk.findings import Findings
+from ergoscope.risk.posture import measure
+from ergoscope.risk.reba import reba
+from ergoscope.study.partial import building, check_target
+from ergoscope.study.store import read_task_text
+from ergoscope.study.task import Task, parse_task
+
+_CHOICES = {
+    "method": METHODS,
+    "video_features": VIDEO_FEATURES,
+    "augment": ("none", "kinematic", "jitter", "both"),
+    "fusion": FUSIONS,
+    "node_features": ("statistics", "raw"),
+}
+_PREDICTION_COLUMNS = {
+    "recording": pl.String,
+    "start_s": pl.Float64,
+    "end_s": pl.Float64,
+    "label": pl.String,
+    "confidence": pl.Float64,
+}
+
+
+def method_options(**given: Any) -> Options:
+    given = {name: value for name, value in given.items() if value is not None}
+    chosen = {
+        name: options.choice(name.replace("_", "-"), given[name], allowed)
+        for name, allowed in _CHOICES.items()
+        if name in given
+    }
+    if given.get("epochs", 1) < 1 or given.get("seed", 0) < 0:
+        raise InputError("--epochs must be 1 or more, and --seed 0 or more.")
+    if "c3d_weights" in given:
+        chosen["c3d_weights"] = str(Path(given["c3d_weights"]).resolve())
+    return Options(**given | chosen)
+
+
+def training_examples(
+    folder: Path, streams: str | Sequence[str] | None, chosen: Options, also: Sequence[str] = (), up: str | None = None
+) -> tuple[list[Example], list[str]]:
+    """The labelled examples, with the chosen streams and those in `also`; and the chosen streams."""
+    names = [options.choice("streams", name, STREAMS) for name in options.names(streams)]
+    examples = load_examples(
+        folder, [*(names or STREAMS), *also], True, wants_pose(chosen), options.hints(None, up, None)
+    )
+    require_streams(examples, names, folder)
+    return examples, names or list(STREAMS)
+
+
+def train(
+    dataset: PathName,
+    output: PathName,
+    *,
+    streams: str | Sequence[str] | None = None,
+    task: PathName | None = None,
+    risk: PathName | None = None,
+    risk_rule: str = "median",
+    up: str | None = None,
+    overwrite: bool = False,
+    method: str = "default",
+    seed: int = 0,
+    epochs: int | None = None,
+    video_features: str | None = None,
+    backbone: str | None = None,
+    c3d_weights: PathName | None = None,
+    augment: str | None = None,
+    fusion: str | None = None,
+    node_features: str | None = None,
+) -> Model:
+    """Learn the steps of a job from a labelled data set, or from a folder of corrected studies."""
+    chosen = method_options(**{name: value for name, value in locals().items() if name in Options.__annotations__})
+    folder, rule = Path(output), options.choice("risk-rule", risk_rule, RULES)
+    check_target(folder, models.MANIFEST, "model", overwrite)
+    conditions = parse_task(read_task_text(Path(task))) if task else Task()
+    typed = read_action_risk(Path(risk)) if risk else {}
+    examples, names = training_examples(Path(dataset), streams, chosen, ["skeleton"], up)
+    if unknown := set(typed) - {segment.label.casefold() for example in examples for segment in example.labels}:
+        raise InputError(f"gives a risk for “{min(unknown)}”, which is not among the labels. Check its spelling.", risk)
+    with building(folder) as space:
+        model = train_model([example.only(*names) for example in examples], chosen)
+        risks = _measured_risk(examples, conditions, rule) | {
+            label: typed[label.casefold()] for label in model.classes if label.casefold() in typed
+        }
+        model = replace(model, action_risk=risks)
+        model.save(space.staged)
+    return model
+
+
+def _measured_risk(examples: Sequence[Example], task: Task, rule: str) -> dict[str, float]:
+    """Of short clips, each person's first of each action is enough."""
+    scored, seen = [], set()
+    for example in examples:
+        skeleton, labels = example.skeleton or example.pose, example.labels.labels
+        if skeleton and labels and (len(labels) > 1 or (example.subject, labels[0]) not in seen):
+            seen.add((example.subject, labels[0]))
+            found = Findings(
+                measure(skeleton), task.entries(skeleton.time_s, example.labels), task.limits(skeleton.from_camera)
+            )
+            scored.append(
+                (example.labels.label_at(skeleton.time_s), reba(found)["reba"][ASSUMED] * found.posture.scored)
+            )
+    return action_risk(scored, rule)
+
+
+def predict(
+    model: PathName, dataset: PathName, output: PathName, *, up: str | None = None, overwrite: bool = False
+) -> pl.DataFrame:
+    """Label every recording of a data set. A span that the model rejects, or finds unlike any step, gets no row."""
+    loaded, target = load_model(Path(model)), options.new_file(output, (".csv", ".parquet"), overwrite)
+    pose = bool({"pose", "skeleton"} & set(loaded.columns))
+    examples, rows = load_examples(Path(dataset), STREAMS, False, pose, options.hints(None, up, None)), []
+    for number, example in enumerate(examples):
+        progress.report("Predicting", number / len(examples))
+        rows += [
+            (example.name, *segment)
+            for segment in loaded.predict(example)
+            if segment.label != OTHER or OTHER in loaded.classes
+        ]
+    table = pl.DataFrame(rows, _PREDICTION_COLUMNS, orient="row").with_columns(pl.col("confidence").round(3))
+    write_table(table, target)
+    return table

@@ -1,0 +1,1 @@
+"""Wearable sensors, as each device's software writes them."""

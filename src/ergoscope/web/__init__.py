@@ -1,0 +1,1 @@
+"""The pages that run in a browser. They hold no domain logic."""
