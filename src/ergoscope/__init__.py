@@ -20,9 +20,15 @@ _HOMES = {
     "convert": "conversion",
     "models": "networks",
 }
-_HOMES |= {"train": "learning", "predict": "learning", "evaluate": "evaluation"}
+_HOMES |= {
+    "train": "learning",
+    "predict": "learning",
+    "evaluate": "evaluation",
+    "tabulate": "papers",
+    "images": "papers",
+}
 _HOMES |= {"niosh": "calculators", "compare": "comparison", "export": "exports", "batch": "batches"}
-_HOMES |= {"live": "station", "node": "station", "review": "..web.server"}
+_HOMES |= {"live": "..web.station", "node": "nodes", "review": "..web.server"}
 __all__ = ["InputError", *_HOMES]
 
 

@@ -11,7 +11,7 @@ import polars as pl
 import pytest
 
 import ergoscope
-from ergoscope.api import recordings
+from ergoscope.api import watching
 from ergoscope.data.progress import listening
 from tests.drawn_people import BLUE, draw_person, facing_camera, room, scenes, write_clip
 
@@ -70,7 +70,8 @@ def test_no_person_means_no_score_and_no_study(tmp_path):
 
 
 def test_an_interrupted_run_leaves_no_study_and_resumes(clip, tmp_path, monkeypatch):
-    monkeypatch.setattr(recordings, "STRETCH_S", 1.0)
+    monkeypatch.setattr(watching, "STRETCH_S", 1.0)
+    monkeypatch.setattr(watching, "AT_ONCE", 1)
     shares = []
 
     def interrupt(stage, share):

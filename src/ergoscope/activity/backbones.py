@@ -7,10 +7,12 @@ from typing import Any
 import cv2
 import numpy as np
 
-from ergoscope.activity.interface import needs
 from ergoscope.activity.torch_tools import DEVICE, in_batches, tensor
 from ergoscope.data.arrays import Array
 from ergoscope.data.errors import InputError
+from ergoscope.data.example import Pictures
+from ergoscope.data.extras import needs
+from ergoscope.data.series import nearest
 from ergoscope.video.decode import read_frames
 from ergoscope.video.source import open_source
 
@@ -44,8 +46,12 @@ def input_px(network: Any) -> int:
     return int(network.pretrained_cfg["input_size"][1]) if network.pretrained_cfg.get("fixed_input_size") else SIZE_PX
 
 
-def square_frames(video: Path, time_s: Array, size_px: int) -> Array:
+def square_frames(video: Path | Pictures, time_s: Array, size_px: int) -> Array:
     """The frames nearest to the given times, stretched to squares."""
+    if isinstance(video, Pictures):
+        return np.stack(
+            [cv2.resize(image, (size_px, size_px)) for image in video.images[nearest(video.time_s, time_s)]]
+        )
     source = open_source(video)
     wanted, back = np.unique(
         np.searchsorted(source.time_s, time_s - 1e-4).clip(0, len(source.time_s) - 1), return_inverse=True

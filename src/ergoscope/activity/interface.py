@@ -11,7 +11,6 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 
 from ergoscope.data.arrays import Array
-from ergoscope.data.errors import InputError
 from ergoscope.data.example import Example
 from ergoscope.data.series import usual_step_s
 from ergoscope.data.signals import Signals
@@ -69,14 +68,6 @@ class Method(Protocol):
 
 def method_named(name: str) -> Method:
     return import_module(f"ergoscope.activity.{_HOMES[name]}")  # type: ignore[return-value]
-
-
-def needs(package: str) -> Any:
-    """Import one of the packages that only training and the papers' methods use."""
-    try:
-        return import_module(package)
-    except ModuleNotFoundError:
-        raise InputError(f'This needs {package}. Install Ergoscope\'s extra: pip install ".[train]"') from None
 
 
 def steps(example: Example, hop_s: float) -> tuple[Array, Array]:

@@ -12,7 +12,7 @@ from safetensors import SafetensorError
 from safetensors.numpy import load_file, save_file
 
 from ergoscope.activity.decoding import successions
-from ergoscope.activity.interface import METHODS, UNKNOWN, UNLIKE, Options, Trained, layout, method_named
+from ergoscope.activity.interface import METHODS, UNKNOWN, UNLIKE, Options, Prediction, Trained, layout, method_named
 from ergoscope.activity.metrics import segments_of
 from ergoscope.data.errors import InputError
 from ergoscope.data.example import Example
@@ -85,7 +85,10 @@ class Model:
         return usable
 
     def predict(self, example: Example) -> Timeline:
-        edges_s, classes, confidence = method_named(self.options.method).predict(self.trained, self.fitted_to(example))
+        return self.as_timeline(method_named(self.options.method).predict(self.trained, self.fitted_to(example)))
+
+    def as_timeline(self, prediction: Prediction) -> Timeline:
+        edges_s, classes, confidence = prediction
         return Timeline(
             tuple(
                 Segment(

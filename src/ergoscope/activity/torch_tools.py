@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from ergoscope.activity.interface import needs
 from ergoscope.data import progress
 from ergoscope.data.arrays import Array
+from ergoscope.data.extras import needs
 
 torch = needs("torch")
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"

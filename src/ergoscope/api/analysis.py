@@ -59,7 +59,7 @@ def analyze(
     path, folder, sensors = Path(input), Path(output), options.paths(imu)
     replacing = check_target(folder, store.MANIFEST, "study", overwrite)
     task_path = Path(task) if task else folder / store.TASK if replacing and (folder / store.TASK).exists() else None
-    task_text = _task_text(task_path, load, coupling, preset)
+    text = task_text(task_path, load, coupling, preset)
     hints, privacy = options.hints(units, up, height), options.choice("privacy", privacy, get_args(Privacy))
     trained = load_model(Path(model)) if model else None
     exact = options.choice("precision", precision, ("auto", "f32")) == "f32"
@@ -69,7 +69,7 @@ def analyze(
         recording = read_recording(path, hints, filming, space.resumable, sensors)
         annotated = video and recording.facts["kind"] == "video"
         origin = Origin.model_validate(recording.facts | {"person": person, "privacy": privacy, "annotated": annotated})
-        study = Study(origin, task_text, recording.skeletons, recording.footage, tables=recording.tables)
+        study = Study(origin, text, recording.skeletons, recording.footage, tables=recording.tables)
         if sensors and "imu" not in study.tables:
             study.tables["imu"], note = wearables.synchronised(sensors, study.worker, sync, path)
             origin.notes.append(note)
@@ -80,11 +80,11 @@ def analyze(
         _check(results)
         summary = write_outputs(results, find_source(origin, folder, verify=False), space.staged)
         # The task file is read again, since the workbench may have changed it while the recording was analysed.
-        store.save_study(replace(study, task_text=_task_text(task_path, load, coupling, preset)), space.staged)
+        store.save_study(replace(study, task_text=task_text(task_path, load, coupling, preset)), space.staged)
     return summary
 
 
-def _task_text(path: Path | None, load: str | None, coupling: str | None, preset: str | None) -> str:
+def task_text(path: Path | None, load: str | None, coupling: str | None, preset: str | None) -> str:
     if load is not None:
         kilograms(load)
     conditions = {"load": load, "coupling": coupling and options.choice("coupling", coupling, COUPLINGS)}

@@ -6,10 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ergoscope.api.recordings import Filming, NoPersonError, read_recording
+from ergoscope.api.recordings import Filming, read_recording
 from ergoscope.data import progress
 from ergoscope.data.cache import cache_path
-from ergoscope.data.errors import InputError
+from ergoscope.data.errors import InputError, NoPersonError
 from ergoscope.data.example import Example
 from ergoscope.data.skeleton import Skeleton
 from ergoscope.formats.capture import Hints

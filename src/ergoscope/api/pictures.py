@@ -1,12 +1,16 @@
 """Pictures and video of a study, made from its source file. No unblurred frame is ever stored."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
+import numpy as np
+
 from ergoscope.api.networks import models
-from ergoscope.api.recordings import reported
+from ergoscope.data import progress
+from ergoscope.data.arrays import Array
 from ergoscope.data.cache import file_hash
+from ergoscope.data.series import nearest
 from ergoscope.report.drawing import figure
 from ergoscope.report.footage import VIDEO_LONG_SIDE_PX, Annotator
 from ergoscope.risk.body_parts import severities
@@ -14,6 +18,7 @@ from ergoscope.study.results import Results
 from ergoscope.study.study import Origin
 from ergoscope.video.decode import Frame, read_frames, read_still
 from ergoscope.video.encode import jpeg, write_video
+from ergoscope.video.hide import blur_circles
 from ergoscope.video.source import Source, open_source
 
 
@@ -44,9 +49,21 @@ def posture_pictures(results: Results, frames: Sequence[int], source: Source | N
 def write_annotated(results: Results, source: Source, path: Path) -> None:
     origin, footage = results.study.origin, results.study.footage
     assert footage is not None and origin.annotated
-    frames = read_frames(source, source.sample(origin.rate_hz), VIDEO_LONG_SIDE_PX)
-    write_video(
-        path,
-        Annotator(results, footage).video(reported(frames, "Writing the video", origin.duration_s)),
-        origin.rate_hz,
-    )
+
+    def frames() -> Iterator[Frame]:
+        for frame in read_frames(source, source.sample(origin.rate_hz), VIDEO_LONG_SIDE_PX):
+            progress.report("Writing the video", frame.time_s / origin.duration_s)
+            yield frame
+
+    write_video(path, Annotator(results, footage).video(frames()), origin.rate_hz)
+
+
+def blurred_still(video: Path, time_s: float) -> tuple[Array, Array]:
+    """A frame of a video that has no study: as it is, and fit to be shown."""
+    from ergoscope.pose.people import faces_in, identify, load_networks, observe
+
+    source, networks = open_source(video), load_networks(models(), False)
+    image = read_still(source, float(source.time_s[nearest(source.time_s, np.array(time_s))]))
+    heads, blurred = identify([observe(networks, [Frame(0.0, image)], sweep_faces=False)]).heads, image.copy()
+    blur_circles(blurred, np.vstack([heads.at(0.0), faces_in(networks, image)]))
+    return image, blurred

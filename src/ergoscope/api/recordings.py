@@ -1,19 +1,14 @@
 """From a recording of any kind to the skeletons in it."""
 
-import hashlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-import numpy as np
-
-from ergoscope import __version__
-from ergoscope.api.networks import models
 from ergoscope.data import progress
 from ergoscope.data.cache import file_hash
-from ergoscope.data.errors import InputError
+from ergoscope.data.errors import NoPersonError
 from ergoscope.data.series import usual_step_s
 from ergoscope.data.signals import Signals
 from ergoscope.data.skeleton import Skeleton
@@ -23,12 +18,6 @@ from ergoscope.formats.features import is_feature_table, read_features
 from ergoscope.formats.files import check_file
 from ergoscope.formats.imu.reader import is_sensor_source, read_sensors
 from ergoscope.formats.skeletons import SKELETON_SUFFIXES, is_skeleton_table, read_skeletons
-
-if TYPE_CHECKING:
-    from ergoscope.video.decode import Frame
-
-STRETCH_S = 300.0
-"""A long video is observed, and resumed, in stretches of this length."""
 
 
 @dataclass(frozen=True)
@@ -48,10 +37,6 @@ class Recording:
     """For the study's `Origin`."""
     footage: Footage | None = None
     tables: dict[str, Signals] = field(default_factory=dict)
-
-
-class NoPersonError(InputError):
-    pass
 
 
 def read_recording(
@@ -89,35 +74,14 @@ def _from_skeleton_file(path: Path, hints: Hints) -> Recording:
     return Recording(skeletons, {"kind": "skeleton", "duration_s": duration_s, "rate_hz": 1 / step_s, "notes": notes})
 
 
-def reported(frames: "Iterable[Frame]", stage: str, duration_s: float) -> "Iterator[Frame]":
-    for frame in frames:
-        progress.report(stage, frame.time_s / duration_s)
-        yield frame
-
-
 def _from_footage(path: Path, hints: Hints, filming: Filming, resumable: Path | None) -> Recording:
+    from ergoscope.api.watching import watch
     from ergoscope.pose.lifter import STATURE_M, lift
-    from ergoscope.pose.people import Observation, identify, load_networks, observe
-    from ergoscope.video.decode import read_frames
     from ergoscope.video.source import open_source
 
     source = open_source(path)
     rate_hz = min(filming.rate_hz or source.default_rate_hz, source.frame_rate_hz)
-    time_s = source.sample(rate_hz)
-    networks = load_networks(models(), filming.exact)
-    job = hashlib.sha256(repr((__version__, path.name, path.stat().st_size, path.stat().st_mtime_ns, filming)).encode())
-    stretches = np.array_split(time_s, int(np.clip(round(source.duration_s / STRETCH_S), 1, len(time_s))))
-    observations = []
-    for number, stretch in enumerate(stretches):
-        saved = resumable / f"{job.hexdigest()[:16]}-{number}.safetensors" if resumable and len(stretches) > 1 else None
-        if saved and saved.is_file():
-            observations.append(Observation.load(saved))
-            continue
-        frames = reported(read_frames(source, stretch), "Finding people", source.duration_s)
-        observations.append(observe(networks, frames, filming.sweep_faces and not source.is_photo))
-        if saved:
-            observations[-1].save(saved)
-    footage = identify(observations)
+    footage = watch(source, source.sample(rate_hz), filming, resumable)
     if not footage.tracks and filming.needs_person:
         remedy = "A score needs the head, shoulders and hips in view: film the whole worker, in good light."
         raise NoPersonError(

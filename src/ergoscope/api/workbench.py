@@ -21,7 +21,7 @@ from ergoscope.data.errors import InputError
 from ergoscope.data.timeline import OTHER, Timeline
 from ergoscope.formats.files import write_text
 from ergoscope.study import store
-from ergoscope.study.edits import MAX_EDITS, Edit, Enter, Reassign, Relabel, Suggest, parse_edits
+from ergoscope.study.edits import MAX_EDITS, Edit, Enter, Reassign, parse_edits
 from ergoscope.study.partial import building
 from ergoscope.study.results import Results
 from ergoscope.study.study import Study

@@ -71,7 +71,11 @@ def analyze(
     overwrite: Overwrite = False,
 ) -> None:
     """Assess a recording, and write a study with its report."""
-    say_summary(ergoscope.analyze(**locals()), output)
+    arguments = dict(locals())
+    from ergoscope.api.networks import warm_up
+
+    warm_up(input, precision == "f32")
+    say_summary(ergoscope.analyze(**arguments), output)
 
 
 @app.command()

@@ -118,3 +118,30 @@ def evaluate(
     say_table("Per class", [{"class": label} | figures for label, figures in scores["per_class"].items()])
     for title, rows in scores["tables"].items():
         say_table(title, rows)
+
+
+@app.command()
+def tabulate(
+    dataset: Dataset,
+    paper: Annotated[str, Option(metavar="parsa|tao", help="Whose comparisons to make.")],
+    split: Annotated[str, Option(metavar="kfold|loso|half|time|pamap2")] = "kfold",
+    test_subjects: Annotated[str | None, Option(metavar="A,B")] = None,
+    epochs: Epochs = None,
+    backbone: Backbone = None,
+    c3d_weights: C3d = None,
+    seed: Seed = 0,
+) -> None:
+    """Make a paper's tables on a data set."""
+    for title, rows in ergoscope.tabulate(**locals()).items():
+        say_table(title, rows)
+
+
+@app.command()
+def images(
+    dataset: Dataset,
+    output: Annotated[Path, Option("-o", "--output", metavar="OUT.html")],
+    model: Annotated[Path | None, Option(help="With frame-cnn, for its activation maps.")] = None,
+    overwrite: Overwrite = False,
+) -> None:
+    """Show the frequency, orientation and frame images of each class."""
+    say(ergoscope.images(**locals()))

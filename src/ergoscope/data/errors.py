@@ -8,3 +8,7 @@ class InputError(ValueError):
 
     def __init__(self, problem: str, path: str | PathLike[str] | None = None) -> None:
         super().__init__(problem if path is None else f"{path}: {problem}")
+
+
+class NoPersonError(InputError):
+    """Footage in which nobody is found."""

@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
+from ergoscope.data.arrays import Array
 from ergoscope.data.series import usual_step_s
 from ergoscope.data.signals import Signals
 from ergoscope.data.skeleton import Skeleton
@@ -12,6 +14,13 @@ from ergoscope.data.timeline import Timeline
 
 STREAMS = ("video", "skeleton", "imu", "features")
 INPUTS = ("skeleton", "pose", "image", "imu", "features")
+
+
+class Pictures(NamedTuple):
+    """A live camera's last frames, which stand in for a video file."""
+
+    time_s: Array
+    images: Array
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """One person's joints over time."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -111,3 +111,9 @@ class Skeleton:
             confidence=self.confidence[frames],
             angle_error_deg=None if self.angle_error_deg is None else self.angle_error_deg[frames],
         )
+
+
+def joined(parts: Sequence[Skeleton]) -> Skeleton:
+    """Consecutive parts of one person's skeleton, end to end."""
+    names = ("time_s", "position_m", "confidence", "angle_error_deg")[: 3 + parts[0].from_camera]
+    return replace(parts[0], **{name: np.concatenate([getattr(part, name) for part in parts]) for name in names})

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 import numpy as np
 
@@ -44,6 +45,7 @@ _KNOWN |= {*_INNER_MARKER.values(), *_PELVIS["front"], *_PELVIS["back"], "fhd", 
 _NOISE = r"^(mixamorig\d*|bip\d*|def|cc_?base|character\d*|joint)|study$"
 
 
+@lru_cache(4096)
 def parse(name: str) -> tuple[str, str]:
     """The side (empty on the midline) and the part: `mixamorig:LeftUpLeg`, `thigh.L` and `LASI` all have a side."""
     words = re.split(r"[^a-z0-9]+", re.sub(_NOISE, "", name.rpartition(":")[2].lower()))

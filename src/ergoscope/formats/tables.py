@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -26,6 +27,7 @@ _FORMULA = r"[=+\-@\t\r]"
 _CLOCK = r"^(?:(\d+):)?(\d+):([0-5]?\d(?:\.\d*)?)$"
 
 
+@lru_cache(4096)
 def column_name(cell: str) -> str:
     """`Left Knee X` and `start (s)` as `left_knee_x` and `start_s`."""
     return re.sub(r"[^\w.]+", "_", cell.strip().lower()).strip("_")
@@ -44,12 +46,16 @@ class Table:
     def names(self) -> list[str]:
         return list(self.spelling)
 
+    @cached_property
+    def is_small(self) -> bool:
+        return self.path.stat().st_size < SMALL_BYTES
+
     def find(self, *names: str) -> str | None:
         return next((name for name in names if name in self.spelling), None)
 
     def collect(self, *columns: pl.Expr | str) -> pl.DataFrame:
         try:
-            return self.rows.select(*columns).collect(engine="streaming")
+            return self.rows.select(*columns).collect(engine="in-memory" if self.is_small else "streaming")
         except (pl.exceptions.PolarsError, OSError) as error:
             reason = str(error).partition("\n")[0]
             remedy = "Check for rows with too many cells or a stray quotation mark, and save it as “CSV UTF-8”."
@@ -73,12 +79,11 @@ class Table:
 
     def numbers(self, names: Sequence[str], kind: type[pl.DataType] = pl.Float32, clock: bool = False) -> Array:
         """(rows, names). Blank and infinite cells are NaN."""
-        plain = [pl.col(name).cast(kind, strict=False) for name in names]
-        untidy = pl.any_horizontal(cast.is_null() & pl.col(name).is_not_null() for name, cast in zip(names, plain))
-        values = self.collect(*plain, untidy.alias(ROW))
-        if values[ROW].any():
+        cells = pl.col(names)
+        values = self.collect(cells.cast(kind, strict=False))
+        if any(blanks := values.null_count().row(0)) and blanks != self.collect(cells.null_count()).row(0):
             values = self._tidied(names, clock).cast(kind)
-        result = values.select(names).to_numpy(writable=True)
+        result = values.to_numpy(writable=True)
         result[np.isinf(result)] = np.nan
         return result
 

@@ -15,7 +15,7 @@ from ergoscope.video.decode import Frame
 
 HOLD_S = 0.6
 """How long a blur outlasts the last sighting of its head, and precedes the first. It is wider then."""
-SWEEP_S = 0.4
+SWEEP_S = 0.5
 """The time in which every tile is searched for faces once."""
 FACE_SCORE, LARGE_FACE_SCORE = 0.5, 0.7
 _RADIUS_PER_WIDTH = 0.85

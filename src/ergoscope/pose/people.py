@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
 
 import cv2
@@ -29,14 +29,26 @@ SHORTEST_S = 0.5
 
 class Networks:
     def __init__(self, folder: Path, exact: bool) -> None:
-        self._folder, self._exact = folder, exact
-        with ThreadPoolExecutor(2) as pool:
-            detector, landmarker = pool.submit(person_detector, folder, exact), pool.submit(Landmarker, folder, exact)
-        self.people, self.landmarks = detector.result(), landmarker.result()
+        """They are compiled in the background, and each waits for its own when it is first used."""
+        pool = ThreadPoolExecutor(2)
+        self._people, self._landmarks = (
+            pool.submit(person_detector, folder, exact),
+            pool.submit(Landmarker, folder, exact),
+        )
+        self._faces = pool.submit(face_detector, folder, exact)
+        pool.shutdown(wait=False)
 
-    @cached_property
+    @property
+    def people(self) -> Detector:
+        return self._people.result()
+
+    @property
+    def landmarks(self) -> Landmarker:
+        return self._landmarks.result()
+
+    @property
     def faces(self) -> Detector:
-        return face_detector(self._folder, self._exact)
+        return self._faces.result()
 
 
 load_networks = cache(Networks)

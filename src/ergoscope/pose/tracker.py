@@ -28,7 +28,7 @@ PRESENT, DETECTED, STRANGER = 0.5, 0.45, 0.65
 SAME_BODY, JUMP = 0.055, 0.2
 """Separations: below the first, two sightings are of one person; above the second, a track has left its person."""
 _GRUDGE_S = 3.0
-_MEMORY_S, _MEMORY_BYTES = 1.2, 150e6
+_MEMORY_S, _MEMORY_BYTES = 1.2, 80e6
 
 
 def steps(frames: Iterable[Frame]) -> Iterator[list[Frame]]:
@@ -73,6 +73,13 @@ class Tracker:
         complete = bool(present) and len(present) >= len(self._active)
         if frame.time_s - self._searched_s >= (SEARCH_EVERY_S if complete else EMPTY_SEARCH_EVERY_S) - 1e-3:
             self._search(frame, present)
+
+    def forget_before(self, time_s: float) -> list[Tracklet]:
+        """Drop the older past, which a live stream would pile up, and return the tracklets that go on."""
+        self.tracklets, self.strangers = list(self._active), []
+        for tracklet in self.tracklets:
+            tracklet.forget_before(time_s)
+        return self.tracklets
 
     def _assign(self, frame: Frame, results: list[tuple[Tracklet, Body]]) -> list[Body]:
         """Give each tracklet its new sighting, unless it has lost its person or slid onto another's."""

@@ -71,6 +71,14 @@ class Tracklet:
         while len(self.times) > 1 and self.times[-1] >= time_s:
             del self.times[-1], self.rows[-1]
 
+    def forget_before(self, time_s: float) -> None:
+        """Keeps the best check, which tells a person from a thing, and the last three."""
+        kept = [index for index, at_s in enumerate(self.times) if at_s >= time_s] or [len(self.times) - 1]
+        self.times, self.rows = [self.times[index] for index in kept], [self.rows[index] for index in kept]
+        self.looks = self.looks[-1:]
+        if len(self.checks) > 4:
+            self.checks = [max(self.checks[:-3], key=lambda check: check[1]), *self.checks[-3:]]
+
     def track(self) -> Track:
         order = np.argsort(self.times)
         rows = np.array(self.rows, np.float32)[order]

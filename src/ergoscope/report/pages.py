@@ -26,7 +26,9 @@ def _environment(*packages: str) -> jinja2.Environment:
     loader = jinja2.ChoiceLoader(
         [jinja2.PackageLoader("ergoscope.report"), *(jinja2.PackageLoader(name) for name in packages)]
     )
-    environment = jinja2.Environment(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)
+    environment = jinja2.Environment(
+        loader=loader, autoescape=True, auto_reload=False, trim_blocks=True, lstrip_blocks=True
+    )
     environment.globals |= {"colours": COLOURS, "version": __version__}
     environment.filters |= {
         "clock": clock,

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from ergoscope.data.errors import InputError
+from ergoscope.data.errors import InputError, NoPersonError
 
 _MARK = ".unfinished"
 
@@ -42,8 +42,11 @@ def building(folder: Path, outdated: Iterable[str] = ()) -> Iterator[Workspace]:
     space.staged.mkdir()
     try:
         yield space
-    except BaseException:
-        shutil.rmtree(space.staged if any(space.resumable.iterdir()) else partial, ignore_errors=True)
+    except BaseException as error:
+        shutil.rmtree(
+            space.staged if any(space.resumable.iterdir()) and not isinstance(error, NoPersonError) else partial,
+            ignore_errors=True,
+        )
         raise
     if folder.exists():
         names = sorted(path.name for path in space.staged.iterdir())

@@ -18,6 +18,7 @@ from ergoscope.formats.files import read_text, write_text
 from ergoscope.formats.imu.reader import write_signals
 from ergoscope.formats.skeleton_table import read_our_skeletons, write_skeletons
 from ergoscope.study.edits import parse_edits
+from ergoscope.study.journal import with_journal
 from ergoscope.study.study import FORMAT_VERSION, Origin, Study
 from ergoscope.study.task import MAX_TASK_BYTES, parse_task
 
@@ -103,7 +104,7 @@ def load_study(folder: Path) -> Study:
     origin, manifest = load_origin(folder)
     try:
         files = manifest["files"]
-        return Study(
+        study = Study(
             origin,
             read_task_text(folder / TASK),
             read_our_skeletons(folder / SKELETON) if SKELETON in files else [],
@@ -114,6 +115,7 @@ def load_study(folder: Path) -> Study:
             manifest["cycle_starts_s"],
             **load_edits(folder),
         )
+        return with_journal(study, folder)
     except _DAMAGE as error:
         raise _damaged(folder, error) from None
 

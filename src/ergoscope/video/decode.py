@@ -1,5 +1,6 @@
 """Timed, upright RGB frames."""
 
+import os
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -65,12 +66,13 @@ def _decode(source: Source, time_s: Array, long_side_px: int) -> Generator[Frame
         stream = container.streams.best("video")
         assert isinstance(stream, av.VideoStream) and stream.time_base is not None
         _check_size(source, stream.height, stream.width)
-        stream.thread_type = "AUTO"
+        stream.thread_type, stream.thread_count = "AUTO", max(1, min(4, (os.cpu_count() or 1) // 2))
         tick_s, stretch = float(stream.time_base), float(stream.sample_aspect_ratio or 1)
         wanted = set(np.rint((time_s + source.first_s) / tick_s).astype(int).tolist())
         # Transport streams seek to any packet, from which nothing decodes until the next key frame.
-        if time_s[0] > 1 and not container.format.name.startswith("mpeg"):
-            container.seek(min(wanted), stream=stream)
+        run_up_s = 12 if container.format.name.startswith("mpeg") else 0
+        if time_s[0] > 1 + run_up_s:
+            container.seek(min(wanted) - round(run_up_s / tick_s), stream=stream)
         reformatter, done, size = VideoReformatter(), 0, None
         for packet in container.demux(stream):
             # A frame that is not wanted, and that no other is predicted from, need not be decoded.
@@ -83,7 +85,7 @@ def _decode(source: Source, time_s: Array, long_side_px: int) -> Generator[Frame
                 if size is None:
                     scale = min(1, long_side_px / max(frame.width * stretch, frame.height))
                     size = [max(2, round(side * scale / 2) * 2) for side in (frame.width * stretch, frame.height)]
-                image = reformatter.reformat(frame, size[0], size[1], "rgb24", interpolation="AREA").to_ndarray()
+                image = reformatter.reformat(frame, size[0], size[1], "rgb24", interpolation="BILINEAR").to_ndarray()
                 turn = _TURNS.get(round(frame.rotation / 90) % 4 * 90)
                 done = max(done + 1, int(np.searchsorted(time_s, now_s + 1e-6)))
                 yield Frame(float(time_s[done - 1]), image if turn is None else cv2.rotate(image, turn))

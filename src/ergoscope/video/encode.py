@@ -14,8 +14,11 @@ _TICK_S = Fraction(1, 90_000)
 
 
 def write_video(path: Path, frames: Iterable[Frame], rate_hz: float) -> None:
-    """H.264 in MP4, each frame at its own time."""
-    with path.open("w+b") as file, av.open(file, "w", format="mp4") as container:
+    """H.264 in MP4 or MKV, each frame at its own time."""
+    with (
+        path.open("w+b") as file,
+        av.open(file, "w", format="matroska" if path.suffix == ".mkv" else "mp4") as container,
+    ):
         options = {"preset": "superfast", "crf": "26", "bf": "0"}
         stream = container.add_stream("libx264", Fraction(rate_hz).limit_denominator(1001), options)
         assert isinstance(stream, av.VideoStream)

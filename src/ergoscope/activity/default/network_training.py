@@ -3,10 +3,11 @@
 import numpy as np
 
 from ergoscope.activity.default.network import DILATIONS, Operations, forward
-from ergoscope.activity.interface import UNKNOWN, needs
+from ergoscope.activity.interface import UNKNOWN
 from ergoscope.activity.metrics import segments_of
 from ergoscope.data import progress
 from ergoscope.data.arrays import Array
+from ergoscope.data.extras import needs
 
 WIDTH, BATCH_STEPS = 96, 1536
 CROP_LENGTHS = (192, 192, 128, 96, 48, 192, 128, 6)

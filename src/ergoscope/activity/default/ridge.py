@@ -1,5 +1,6 @@
 """Ridge classifiers over blocks of features, one block for each sensor, with calibrated probabilities."""
 
+import itertools
 from collections.abc import Sequence
 
 import numpy as np
@@ -25,7 +26,7 @@ def fit_ridge(blocks: Sequence[Array], truth: Array, groups: Array, classes: int
     fold = np.unique(groups, return_inverse=True)[1] % _FOLDS
     tensors = {"mean": mean, "deviation": deviation, "edges": edges, "joint": _calibrated(rows, targets, fold)}
     if len(blocks) > 1:
-        tensors["alone"] = np.vstack([_calibrated(rows[:, a:b], targets, fold) for a, b in zip(edges, edges[1:])])
+        tensors["alone"] = np.vstack([_calibrated(rows[:, a:b], targets, fold) for a, b in itertools.pairwise(edges)])
     return tensors
 
 

@@ -1,5 +1,6 @@
 """Classifying each step from those around it. It suits the steps of a job, which follow each other within seconds."""
 
+import itertools
 from collections.abc import Sequence
 from typing import Any
 
@@ -46,7 +47,7 @@ def fit(
     rows = _prepared(raw, tensors)
 
     edges = np.cumsum([0, *(block.shape[1] for block in blocks[0])])
-    optional = [slice(a, b) for a, b in zip(edges, edges[1:])][name != "imu" :] if len(edges) > 2 else []
+    optional = [slice(a, b) for a, b in itertools.pairwise(edges)][name != "imu" :] if len(edges) > 2 else []
     updates = int(np.clip(150 * (truth != UNKNOWN).sum() / BATCH_STEPS, *UPDATES))
     if settings["epochs"]:
         updates = max(1, settings["epochs"] * len(rows) // BATCH_STEPS)

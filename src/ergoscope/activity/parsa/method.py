@@ -19,7 +19,6 @@ from ergoscope.activity.interface import (
     classes_at,
     durations_by_class,
     layout,
-    needs,
     sample_step_s,
     softmax,
     steps,
@@ -27,6 +26,7 @@ from ergoscope.activity.interface import (
 from ergoscope.activity.step_features import step_blocks
 from ergoscope.data.arrays import Array
 from ergoscope.data.example import Example
+from ergoscope.data.extras import needs
 
 EPOCHS = {"ed-tcn": 200, "d-tcn": 200, "bilstm": 200, "ms-tcn": 50}
 _PIECE = 2048

@@ -1,5 +1,7 @@
 """The segmenting networks. Each maps (batch, features, steps) to a list of (batch, classes, steps), the last its answer."""
 
+import itertools
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -12,7 +14,7 @@ class EdTcn(nn.Module):
         super().__init__()
         widths = (features, 64, 96, 96, 64)
         self.layers = nn.ModuleList(
-            nn.Conv1d(a, b, filter_steps | 1, padding="same") for a, b in zip(widths, widths[1:])
+            nn.Conv1d(a, b, filter_steps | 1, padding="same") for a, b in itertools.pairwise(widths)
         )
         self.output = nn.Conv1d(64, classes, 1)
 

@@ -22,10 +22,11 @@ def fisher_projection(rows: Array, truth: Array) -> Array:
     return eigh(means.T @ means, scatter)[1][:, ::-1][:, :kept].astype(np.float32)
 
 
-def _on_sphere(rows: Array, lift: float) -> Array:
-    """Unit length, after a constant is appended so that a point and its opposite stay apart."""
-    lifted = np.column_stack([rows, np.full(len(rows), lift)])
-    return lifted / np.linalg.norm(lifted, axis=1, keepdims=True)
+def on_sphere(atoms: Array, rows: Array) -> list[Array]:
+    """Both at unit length, after a constant is appended so that a point and its opposite stay apart."""
+    lift = float(np.sqrt((atoms**2).sum(1).mean())) / 2 + 1e-6
+    lifted = (np.column_stack([part, np.full(len(part), lift)]) for part in (atoms, rows))
+    return [part / np.linalg.norm(part, axis=1, keepdims=True) for part in lifted]
 
 
 def classify(atoms: Array, atom_classes: Array, rows: Array, classes: int) -> tuple[Array, Array]:
@@ -33,8 +34,7 @@ def classify(atoms: Array, atom_classes: Array, rows: Array, classes: int) -> tu
     if len(rows) > 4096:
         parts = [classify(atoms, atom_classes, part, classes) for part in np.array_split(rows, 1 + len(rows) // 4096)]
         return np.concatenate([part[0] for part in parts]), np.concatenate([part[1] for part in parts])
-    lift = float(np.sqrt((atoms**2).sum(1).mean())) / 2 + 1e-6
-    atoms, rows = _on_sphere(atoms, lift), _on_sphere(rows, lift)
+    atoms, rows = on_sphere(atoms, rows)
     codes = lasso(atoms, rows, PENALTY)
     members = [np.flatnonzero(atom_classes == label) for label in range(classes)]
     residuals = [np.linalg.norm(rows - codes[:, own] @ atoms[own], axis=1) for own in members]

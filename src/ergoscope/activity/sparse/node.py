@@ -42,10 +42,10 @@ def describe(signals: Signals, names: list[str], end_s: Array, length_s: Array, 
     return np.vstack(rows)
 
 
-def candidates(start_s: float, end_s: float, settings: dict[str, Any]) -> tuple[Array, Array]:
+def candidates(start_s: float, end_s: float, settings: dict[str, Any], is_clip: bool = True) -> tuple[Array, Array]:
     """The end and the length's number of every segment to try. A clip too short for any is tried whole."""
     hop_s, lengths_s = settings["hop_s"], np.array(settings["lengths_s"])
-    if end_s - start_s <= settings["whole_s"]:
+    if is_clip and end_s - start_s <= settings["whole_s"]:
         return np.array([end_s]), np.array([len(lengths_s)])
     ends_s = np.arange(np.ceil(start_s / hop_s), end_s / hop_s + 1e-6) * hop_s
     end, length = np.nonzero(ends_s[:, None] - lengths_s >= start_s - 1e-6)
@@ -66,10 +66,16 @@ class Node:
     def project(self, rows: Array) -> Array:
         return standardised(rows, self.tensors["mean"], self.tensors["deviation"]) @ self.tensors["projection"]
 
-    def listen(self, signals: Signals, span_s: tuple[float, float] | None = None, after_s: float = -np.inf) -> bytes:
+    def listen(
+        self,
+        signals: Signals,
+        span_s: tuple[float, float] | None = None,
+        after_s: float = -np.inf,
+        is_clip: bool = True,
+    ) -> bytes:
         """The messages for the segments that end after `after_s` and pass this node's test."""
         start_s, stop_s = span_s or (signals.time_s[0], signals.time_s[-1] + usual_step_s(signals.time_s))
-        end_s, length = candidates(start_s, stop_s, self.settings)
+        end_s, length = candidates(start_s, stop_s, self.settings, is_clip)
         end_s, length = end_s[end_s > after_s], length[end_s > after_s]
         if not len(end_s):
             return b""

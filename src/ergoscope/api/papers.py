@@ -1,0 +1,177 @@
+"""`ergoscope tabulate` and `ergoscope images`: the papers' own comparisons, on any data set."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import combinations
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from ergoscope.activity.evaluation import Outcome, Scores, over_folds, score
+from ergoscope.activity.interface import Options, Trained
+from ergoscope.activity.model import load_model, train_model
+from ergoscope.activity.splits import SPLITS, Fold, folds
+from ergoscope.activity.tao.fusion import RULES
+from ergoscope.api import options
+from ergoscope.api.evaluation import BACKGROUND, run_fold
+from ergoscope.api.learning import method_options, training_examples
+from ergoscope.api.options import PathName
+from ergoscope.data.arrays import Array
+from ergoscope.data.errors import InputError
+from ergoscope.data.example import Example
+from ergoscope.formats.files import write_text
+from ergoscope.report.pages import render
+from ergoscope.video.encode import jpeg
+
+Tables = dict[str, list[Scores]]
+_SEGMENTERS = ("d-tcn", "ed-tcn", "bilstm", "svm")
+
+
+def tabulate(
+    dataset: PathName,
+    *,
+    paper: str,
+    split: str = "kfold",
+    test_subjects: str | Sequence[str] | None = None,
+    epochs: int | None = None,
+    backbone: str | None = None,
+    c3d_weights: PathName | None = None,
+    seed: int = 0,
+) -> Tables:
+    """`parsa`: features against segmenters. `tao`: augmentations, fusion rules, and every subset of the modalities."""
+    paper = options.choice("paper", paper, ("parsa", "tao"))
+    chosen = method_options(
+        epochs=epochs, backbone=backbone, c3d_weights=c3d_weights, seed=seed, video_features="image"
+    )
+    examples, _ = training_examples(Path(dataset), None, chosen)
+    classes = sorted({segment.label for example in examples for segment in example.labels})
+    divided = list(folds(examples, options.choice("split", split, SPLITS), options.names(test_subjects), seed))
+    return (_parsa if paper == "parsa" else _tao)(divided, classes, chosen)
+
+
+def _row(scores: list[Scores], classes: Sequence[str], figures: Sequence[str]) -> Scores:
+    total = over_folds(scores, classes)
+    return {name: f"{total[name]:.1f} ± {total['spread'][name]:.1f}" for name in figures}
+
+
+def _parsa(divided: list[Fold], classes: list[str], chosen: Options) -> Tables:
+    streams = dict.fromkeys(stream for example in divided[0].train for stream in example.streams)
+    kinds = [
+        (stream, kind)
+        for stream in streams
+        for kind in (("image", "fine-tuned", "p-cnn") if stream == "video" else (stream,))
+    ]
+    rows, skipped = [], [label for label in classes if label == BACKGROUND]
+    for stream, kind in kinds:
+        own = [
+            Fold(fold.name, *([one.only(stream) for one in part if stream in one.streams] for part in fold[1:]))
+            for fold in divided
+        ]
+        for method in _SEGMENTERS:
+            setting = replace(chosen, method=method, video_features=kind if stream == "video" else "pose")
+            scores = [run_fold(fold, setting, classes, skipped)[0] for fold in own]
+            rows.append(
+                {"features": kind, "segmenter": method}
+                | _row(scores, classes, ("accuracy", "edit", "f1_10", "train_s", "predict_s"))
+            )
+    return {"Features against segmenters": rows}
+
+
+def _tao(divided: list[Fold], classes: list[str], chosen: Options) -> Tables:
+    """Each modality is trained once a fold, and its probabilities serve every rule and subset."""
+    from ergoscope.activity.tao.method import decide, probabilities
+
+    results: dict[tuple[str, str], list[Scores]] = {}
+    for fold in divided:
+        for augment in ("kinematic", "none", "jitter", "both"):
+            streams = ("imu", "video") if augment == "kinematic" else ("imu",)
+            if not any(one.only(*streams).streams for one in fold.train) and augment != "kinematic":
+                continue
+            model = train_model(
+                [one.only(*streams) for one in fold.train], replace(chosen, method="four-modal", augment=augment)
+            )
+            test = [one.only(*streams) for one in fold.test if one.only(*streams).streams]
+            found, every = [probabilities(model.trained, one) for one in test], tuple(model.trained.settings["shapes"])
+            trials = [
+                ("Augmentation", f"{name}, {augment}", (name,), "average")
+                for name in every
+                if name.startswith(("freq", "orient"))
+            ]
+            if augment == "kinematic":
+                trials += [("Fusion rule", rule, every, rule) for rule in RULES]
+                trials += [
+                    ("Modalities", " + ".join(subset), subset, "average")
+                    for size in range(1, 5)
+                    for subset in combinations(every, size)
+                ]
+            for title, name, subset, rule in trials:
+                votes = [
+                    (one, [own[modality] for modality in subset if modality in own]) for one, own in zip(test, found)
+                ]
+                outcomes = [
+                    Outcome(one, model.as_timeline(decide(model.trained, one, own, rule))) for one, own in votes if own
+                ]
+                results.setdefault((title, name), []).append({"name": fold.name} | score(outcomes, classes))
+    tables: Tables = {}
+    for (title, name), scores in results.items():
+        tables.setdefault(title, []).append(
+            {"setting": name} | _row(scores, classes, ("accuracy", "precision", "recall", "f_score"))
+        )
+    return tables
+
+
+def images(dataset: PathName, output: PathName, *, model: PathName | None = None, overwrite: bool = False) -> Path:
+    """A page of what Tao et al.'s classifiers see of each class. A model with `frame-cnn` adds its activation maps."""
+    target, trained = (
+        options.new_file(output, (".html",), overwrite),
+        load_model(Path(model)).trained if model else None,
+    )
+    examples, _ = training_examples(Path(dataset), None, Options(video_features="image"))
+    first = {
+        segment.label: (example, segment)
+        for example in reversed(examples)
+        for segment in example.labels
+        if example.imu or example.video
+    }
+    if not first:
+        raise InputError("has no labelled imu or video stream, so there are no images to show.", dataset)
+    rows = {
+        label: _pictures(example, (s.start_s + s.end_s) / 2, trained) for label, (example, s) in sorted(first.items())
+    }
+    write_text(
+        target,
+        render(
+            "images.html",
+            name=Path(dataset).resolve().name,
+            rows={label: {k: jpeg(v) for k, v in own.items()} for label, own in rows.items()},
+        ),
+    )
+    return target
+
+
+def _pictures(example: Example, time_s: float, trained: Trained | None) -> dict[str, Array]:
+    from ergoscope.activity.tao import signal_images
+
+    shown = {}
+    for sensor in example.imu.sensors if example.imu else ():
+        assert example.imu is not None
+        clock_s = time_s + (np.arange(signal_images.SAMPLES) - signal_images.SAMPLES / 2) / signal_images.RATE_HZ
+        window = np.nan_to_num(signal_images.ten_channels(example.imu, sensor, clock_s))[None]
+        spectrum = cv2.applyColorMap(
+            (255 * signal_images.frequency_images(window)[0]).astype(np.uint8), cv2.COLORMAP_VIRIDIS
+        )
+        shown[f"{sensor} frequency"] = spectrum[..., ::-1].repeat(4, 0).repeat(4, 1)
+        shown[f"{sensor} orientation"] = np.ascontiguousarray(signal_images.history_images(window, 168)[0])
+    if example.video:
+        from ergoscope.api.pictures import blurred_still
+
+        plain, shown["middle frame"] = (cv2.resize(image, (224, 224)) for image in blurred_still(example.video, time_s))
+        if trained and "frame-cnn" in trained.settings.get("shapes", ()):
+            from ergoscope.activity.tao.method import activation_map
+
+            heat = cv2.resize(
+                (255 * activation_map(trained, plain)).astype(np.uint8), (224, 224), interpolation=cv2.INTER_CUBIC
+            )
+            shown["activation"] = shown["middle frame"] // 2 + cv2.applyColorMap(heat, cv2.COLORMAP_JET)[..., ::-1] // 2
+    return shown

@@ -1,0 +1,64 @@
+"""Observing a video in stretches: side by side, since tracking one is serial work, and resumably."""
+
+import hashlib
+import threading
+from collections.abc import Iterator
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from contextvars import copy_context
+from pathlib import Path
+
+import numpy as np
+
+from ergoscope import __version__
+from ergoscope.api.networks import models
+from ergoscope.api.recordings import Filming
+from ergoscope.data import progress
+from ergoscope.data.arrays import Array
+from ergoscope.data.tracks import Footage
+from ergoscope.pose.people import Observation, identify, load_networks, observe
+from ergoscope.pose.runtime import WORKERS
+from ergoscope.video.decode import Frame, read_frames
+from ergoscope.video.source import Source
+
+STRETCH_S = 120.0
+AT_ONCE = min(4, WORKERS)
+
+
+def _stretch_count(duration_s: float) -> int:
+    """It depends on the video alone, so that every computer gives the same result."""
+    return max(round(duration_s / STRETCH_S), 4 if duration_s >= 60 else 2 if duration_s >= 12 else 1)
+
+
+def watch(source: Source, time_s: Array, filming: Filming, resumable: Path | None) -> Footage:
+    networks, stats = load_networks(models(), filming.exact), source.path.stat()
+    job = hashlib.sha256(
+        repr((__version__, source.path.name, stats.st_size, stats.st_mtime_ns, filming)).encode()
+    ).hexdigest()[:16]
+    stretches = np.array_split(time_s, min(len(time_s), _stretch_count(source.duration_s)))
+    done, stop = np.zeros(len(stretches)), threading.Event()
+
+    def frames(number: int) -> Iterator[Frame]:
+        for frame in read_frames(source, stretches[number]):
+            if stop.is_set():
+                raise CancelledError
+            done[number] += 1
+            progress.report("Finding people", done.sum() / len(time_s))
+            yield frame
+
+    def one(number: int) -> Observation:
+        saved = resumable / f"{job}-{number}.safetensors" if resumable and len(stretches) > 1 else None
+        if saved and saved.is_file():
+            done[number] = len(stretches[number])
+            return Observation.load(saved)
+        observation = observe(networks, frames(number), filming.sweep_faces and not source.is_photo)
+        if saved:
+            observation.save(saved)
+        return observation
+
+    with ThreadPoolExecutor(AT_ONCE) as pool:
+        try:
+            return identify(
+                [future.result() for future in [pool.submit(copy_context().run, one, n) for n in range(len(stretches))]]
+            )
+        finally:
+            stop.set()

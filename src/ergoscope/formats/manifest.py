@@ -1,0 +1,114 @@
+"""A batch's recordings, and the manifest that gives each its job, task file, model and hours a day."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from ergoscope.data.errors import InputError
+from ergoscope.formats.skeletons import SKELETON_SUFFIXES
+from ergoscope.formats.tables import read_table
+
+MAX_RECORDINGS = 100_000
+FOOTAGE_SUFFIXES = (
+    ".mp4",
+    ".mov",
+    ".m4v",
+    ".mkv",
+    ".avi",
+    ".webm",
+    ".mts",
+    ".ts",
+    ".wmv",
+    ".mpg",
+    ".jpg",
+    ".jpeg",
+    ".png",
+)
+_COLUMNS = {
+    "file": ("file", "recording"),
+    "job": ("job",),
+    "task": ("task", "task_file"),
+    "model": ("model",),
+    "load": ("load",),
+}
+_HOURS = ("hours_per_day", "hours_a_day", "hours")
+
+
+@dataclass(frozen=True)
+class Item:
+    path: Path
+    study: str
+    """The name of its folder."""
+    job: str
+    task: Path | None = None
+    model: Path | None = None
+    load: str | None = None
+    hours_per_day: float | None = None
+
+
+def _recordings(folder: Path, skipped: set[Path]) -> list[Path]:
+    """Also in subfolders, but not in studies, models or hidden folders."""
+    found, waiting = [], [folder]
+    while waiting and len(found) <= MAX_RECORDINGS:
+        for path in sorted(waiting.pop().iterdir()):
+            if path.name.startswith((".", "~$")) or path.resolve() in skipped or path.suffix == ".partial":
+                continue
+            if (
+                path.is_dir()
+                and not path.is_symlink()
+                and not any((path / mark).exists() for mark in ("study.json", "model.json", "batch.json"))
+            ):
+                waiting.append(path)
+            elif path.is_file() and path.suffix.lower() in (*FOOTAGE_SUFFIXES, *SKELETON_SUFFIXES, ".zip", ".gz"):
+                found.append(path)
+    if not 0 < len(found) <= MAX_RECORDINGS:
+        raise InputError(f"must hold from 1 to {MAX_RECORDINGS:,} recordings, and has {len(found):,}.", folder)
+    return sorted(found)
+
+
+def list_batch(folder: Path, manifest: Path | None, output: Path) -> list[Item]:
+    """A file that the manifest leaves out is a job of its own. The default manifest is the folder's manifest.csv."""
+    if not folder.is_dir():
+        raise InputError("is not a folder. Name the folder that holds the recordings.", folder)
+    manifest = manifest or next((path for path in folder.iterdir() if path.name.lower() == "manifest.csv"), None)
+    paths = _recordings(folder, {path.resolve() for path in (manifest, output) if path})
+    names = {path: path.relative_to(folder).as_posix() for path in paths}
+    rows = _rows(manifest, names) if manifest else {}
+    items, taken = [], set()
+    for path, name in names.items():
+        # The ending is always part of the name, so that a study keeps its folder when a namesake arrives.
+        study = f"{name.removesuffix(path.suffix).replace('/', ' - ')}_{path.suffix[1:]}"
+        while study.casefold() in taken:
+            study += "_"
+        taken.add(study.casefold())
+        items.append(Item(path.resolve(), study, **{"job": name} | rows.get(path, {})))
+    return items
+
+
+def _rows(manifest: Path, names: dict[Path, str]) -> dict[Path, dict]:
+    table = read_table(
+        manifest,
+        lambda header: bool(set(header) & set(_COLUMNS["file"])),
+        "file, and any of job, task, model, load and hours_per_day",
+    )
+    cells = {key: table.text(column) for key, spellings in _COLUMNS.items() if (column := table.find(*spellings))}
+    hours = table.seconds(column).tolist() if (column := table.find(*_HOURS)) else None
+    if hours and column and any(":" in text for text in table.text(column)):
+        hours = [value / 60 if ":" in text else value for value, text in zip(hours, table.text(column))]
+    by_name, rows = {name.casefold(): path for path, name in names.items()}, {}
+    jobs: dict[str, dict] = {}
+    for index, line in enumerate(table.lines()):
+        row: dict = {key: values[index] for key, values in cells.items() if values[index]}
+        name = row.pop("file", "").replace("\\", "/").removeprefix("./")
+        if (path := by_name.get(name.casefold())) is None or path in rows:
+            raise InputError(f"row {line} names “{name}”, which is not in the folder, or is named twice.", manifest)
+        row |= {
+            key: (manifest.parent / row[key].replace("\\", "/")).resolve() for key in ("task", "model") if key in row
+        }
+        job = jobs.setdefault(row.get("job", name).casefold(), {"job": row.get("job", name)})
+        if hours and hours[index] == hours[index]:
+            if not 0 < hours[index] <= 24 or job.setdefault("hours_per_day", hours[index]) != hours[index]:
+                raise InputError(
+                    f"row {line} gives {hours[index]:g} hours a day. A job has one figure, from 0 to 24.", manifest
+                )
+        rows[path] = row, job
+    return {path: row | job for path, (row, job) in rows.items()}

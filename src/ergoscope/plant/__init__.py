@@ -1,0 +1,1 @@
+"""Live sources and sinks: cameras, MQTT, OPC UA and Modbus."""
