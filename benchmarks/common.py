@@ -1,7 +1,7 @@
 """What the benchmarks share: their arguments, peers' environments, timing and printing."""
 
 import argparse
-import os
+import re
 import subprocess
 import sys
 import time
@@ -48,10 +48,16 @@ def timed(command):
     """Seconds and peak megabytes of a whole process, on Linux."""
     started = time.perf_counter()
     process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
+    kilobytes = 0
+    while process.poll() is None:
+        # The kernel's total for a child would include this process's memory at the fork.
+        kilobytes = int(
+            (re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text()) or [kilobytes])[0]
+        )
+        time.sleep(0.01)
+    if process.returncode:
         raise RuntimeError(f"{command} failed")
-    return time.perf_counter() - started, usage.ru_maxrss / 1024
+    return time.perf_counter() - started, kilobytes / 1024
 
 
 def row(*cells):

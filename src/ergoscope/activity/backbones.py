@@ -67,7 +67,7 @@ def jittered(rng: np.random.Generator, images: Array) -> Array:
     height, width = images.shape[1:3]
     moved = []
     for image in images:
-        matrix = cv2.getRotationMatrix2D((width / 2, height / 2), rng.uniform(-5, 5), rng.uniform(0.9, 1.1))
+        matrix: Array = cv2.getRotationMatrix2D((width / 2, height / 2), rng.uniform(-5, 5), rng.uniform(0.9, 1.1))
         matrix[:, 2] += rng.uniform(-0.1, 0.1, 2) * (width, height)
         moved.append(cv2.warpAffine(image, matrix, (width, height)))
     return np.stack(moved)

@@ -19,7 +19,10 @@ class Outcome(NamedTuple):
     found: Timeline
 
     def frames(self, classes: Sequence[str]) -> tuple[Array, Array]:
-        """True and found classes at the recording's rate, up to 50 Hz. A rejection and `other` are the class after the last."""
+        """True and found classes at the recording's rate, up to 50 Hz.
+
+        A rejection and `other` are the class after the last.
+        """
         time_s = np.arange(*self.example.span_s, max(0.02, sample_step_s([self.example]))) + 1e-3
         truth = classes_at(self.example, classes, time_s)
         found = classes_at(Example("", labels=self.found), classes, time_s)
@@ -71,9 +74,8 @@ def class_scores(confusion: Array, segments: Array, classes: Sequence[str]) -> S
 def over_folds(folds: Sequence[Scores], classes: Sequence[str]) -> Scores:
     """The mean and standard deviation of each figure, with the classes' figures from all folds together."""
     figures = [name for name, value in folds[0].items() if isinstance(value, float)]
-    pooled = class_scores(
-        *(np.sum([fold[name] for fold in folds], axis=0) for name in ("confusion", "segments")), classes
-    )
+    confusion, segments = (np.sum([fold[name] for fold in folds], axis=0) for name in ("confusion", "segments"))
+    pooled = class_scores(confusion, segments, classes)
     return {
         **{name: round(float(np.mean([fold[name] for fold in folds])), 2) for name in figures},
         "spread": {name: round(float(np.std([fold[name] for fold in folds])), 2) for name in figures},

@@ -1,6 +1,7 @@
 """Parsa et al.'s three kinds of features of video frames.
 
-- `image`: a pretrained backbone, and a head trained to name each frame's action. The head's hidden layer is the feature.
+- `image`: a pretrained backbone, and a head trained to name each frame's action. The head's hidden layer is the
+  feature.
 - `fine-tuned`: the same, after the backbone's last two convolutions are trained too.
 - `p-cnn`: the backbone on the picture and on its optical flow, each normalised.
 
@@ -91,8 +92,8 @@ def image_features(video: Path, options: Options, tensors: dict[str, Array]) -> 
 def fit_image_features(examples: Sequence[Example], classes: Sequence[str], options: Options) -> dict[str, Array]:
     if options.video_features == "p-cnn":
         return {}
-    torch.manual_seed(options.seed)
     embedded = [_embeddings(Path(str(example.video)), options, {}) for example in examples]
+    torch.manual_seed(options.seed)
     truths = [classes_at(example, classes, time_s) for example, (time_s, _) in zip(examples, embedded)]
     truth = np.concatenate(truths)
     rows, wanted = tensor(np.vstack([rows for _, rows in embedded])[truth != UNKNOWN]), tensor(truth[truth != UNKNOWN])

@@ -67,7 +67,7 @@ class Method(Protocol):
 
 
 def method_named(name: str) -> Method:
-    return import_module(f"ergoscope.activity.{_HOMES[name]}")  # type: ignore[return-value]
+    return import_module(f"ergoscope.activity.{_HOMES[name]}")
 
 
 def steps(example: Example, hop_s: float) -> tuple[Array, Array]:

@@ -57,7 +57,7 @@ def label_from_messages(model: Model, messages: Sequence[tuple[str, bytes]]) -> 
 
 
 class LivePictures:
-    """What a model that reads pictures keeps of a camera: features of each frame, or for the windowed ones the frames."""
+    """What a model that reads pictures keeps of a camera: each frame's features, or the frames themselves."""
 
     def __init__(self, model: Model) -> None:
         from ergoscope.activity import backbones, image_features
@@ -66,7 +66,8 @@ class LivePictures:
         self._network = image_features.network_for(model.options, self._tensors)
         self._size = backbones.input_px(self._network)
         rate_hz = image_features.RATE_HZ if "image" in model.columns else _PICTURE_RATE_HZ
-        self._step_s, self._before = 0.9 / rate_hz, np.zeros(0)
+        self._step_s = 0.9 / rate_hz
+        self._before: Array = np.zeros(0)
         self._kept: deque[tuple[float, Any]] = deque(maxlen=int(memory_s(model) * rate_hz))
 
     def add(self, time_s: float, image: Array) -> None:

@@ -92,8 +92,8 @@ class Model:
         return Timeline(
             tuple(
                 Segment(
-                    round(edges_s[a], 4),
-                    round(edges_s[b], 4),
+                    round(float(edges_s[a]), 4),
+                    round(float(edges_s[b]), 4),
                     OTHER if label == UNLIKE else self.classes[label],
                     min(0.999, float(confidence[a:b].mean())),
                 )
@@ -150,7 +150,8 @@ def train_model(examples: Sequence[Example], options: Options) -> Model:
 
         image_tensors = fit_image_features([one for one in examples if one.video], classes, options)
         examples = [
-            replace(one, image=one.video and image_features(one.video, options, image_tensors)) for one in examples
+            replace(one, image=image_features(one.video, options, image_tensors)) if one.video else one
+            for one in examples
         ]
     trained = method_named(options.method).fit(examples, classes, options)
     trained.put("image features", image_tensors)

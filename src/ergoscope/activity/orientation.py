@@ -43,12 +43,14 @@ def inclination(signals: Signals, reference_s: tuple[float, float], placements: 
                 or np.isnan(upright).any()
             ):
                 raise InputError(
-                    f"The {part} sensor moves or is silent in the reference pose. Give a --reference in which the worker stands still."
+                    f"The {part} sensor moves or is silent in the reference "
+                    f"pose. Give a --reference in which the worker stands still."
                 )
             angles[part] = angle_between_deg(up, upright)
     if not angles:
         found = ", ".join(sensor or "one without a name" for sensor in signals.sensors)
         raise InputError(
-            f"No sensor with gravity or orientation is named for the trunk or an upper arm ({found}). Give --placement trunk."
+            f"No sensor with gravity or orientation is named for the "
+            f"trunk or an upper arm ({found}). Give --placement trunk."
         )
     return Signals(signals.time_s, tuple(angles), np.column_stack(list(angles.values())).astype(np.float32))

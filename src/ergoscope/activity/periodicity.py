@@ -66,7 +66,7 @@ def _unit_rows(rows: Array) -> Array:
 
 
 def _looks(total: Array, period: float) -> tuple[Array, Array, int]:
-    """Places along the recording, what the quarter of a cycle around each looks like, and the places in half a cycle."""
+    """Places along the recording, the look of the quarter cycle around each, and the places in half a cycle."""
     places = np.arange(0, len(total) - 1, max(1, period / 40))
     looks = _unit_rows(_means(total, places[:, None] + np.linspace(-period / 8, period / 8, 4)))
     return places, looks, int(0.55 * period / places[1])
@@ -84,7 +84,9 @@ def _recurrences(likeness: Array, reach: int) -> Array:
 
 
 def _agreement(total: Array, cuts: Array) -> float:
-    """How like the mean of the others each cycle is, away from the cuts, over the share of the recording that they cover."""
+    """How like the mean of the others each cycle is, away from the cuts, over the share of the recording that they
+    cover.
+    """
     lengths = np.diff(cuts)
     if len(lengths) < 2:
         return 0

@@ -93,7 +93,9 @@ def _responses(windows: Array, weights: Array, dilation: int) -> Array:
 
 
 def kernel_features(windows: Array, kernels: dict[str, Array], pieces: int) -> Array:
-    """For each filter: its largest response, and the share of each piece of the window in which it passes its threshold."""
+    """For each filter: its largest response, and the share of each piece of the window in which it passes its
+    threshold.
+    """
     parts = []
     for weights, thresholds, dilation in zip(kernels["weights"], kernels["thresholds"], DILATIONS):
         responses = _responses(windows, weights, dilation)

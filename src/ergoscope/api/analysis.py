@@ -52,7 +52,8 @@ def analyze(
     precision: str = "auto",
     overwrite: bool = False,
 ) -> Summary:
-    """Assess a video, photo, skeleton file or wearables, write the study to the folder `output`, and return its summary.
+    """Assess a video, photo, skeleton file or wearables, write the study to the folder `output`, and return its
+    summary.
 
     The arguments are those of the command. Bad input raises `InputError`.
     """

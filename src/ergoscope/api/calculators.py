@@ -111,7 +111,9 @@ def typed_worksheets(typed: Mapping[str, Any]) -> dict[str, Any]:
     except ValidationError as error:
         raise InputError(explain(error)) from None
     signs = ["sitting", "walking", "kneeling", "one_leg", "rapid_change", *both_sides("shoulder_raised", "hand_across")]
-    sign = dict.fromkeys([*signs, "arms_held", "body_held", "arms_repeated", "body_repeated"], np.zeros(1))
+    sign: dict[str, Any] = dict.fromkeys(
+        [*signs, "arms_held", "body_held", "arms_repeated", "body_repeated"], np.zeros(1)
+    )
     sign |= dict.fromkeys(
         both_sides("arm_overhead"), 1.0 * (angle["left_upper_arm_flexion"] - angle["trunk_flexion"] >= 90)
     )

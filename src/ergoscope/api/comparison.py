@@ -46,7 +46,7 @@ def comparison(
         sides.append(summarise(results) | {"name": folder.resolve().name})
         pictures += posture_pictures(results, results.worst_frames[:1], find_source(results.study.origin, folder))
     supposed = {"load": load, "coupling": coupling, "lift height": height, "lift reach": reach}
-    result = {
+    result: Summary = {
         "before": sides[0],
         "after": sides[1],
         "what_if": {name: value for name, value in supposed.items() if value},

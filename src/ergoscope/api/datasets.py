@@ -30,7 +30,7 @@ def load_examples(folder: Path, streams: Sequence[str], labelled: bool, pose: bo
     if studies:
         return [load_study(path).example(path.name).only(*streams, "video") for path in studies]
     entries = [entry for entry in list_dataset(folder, labelled) if entry.label_file or not labelled]
-    examples = []
+    examples: list[Example] = []
     with ThreadPoolExecutor(4) as pool:
         for example in pool.map(lambda entry: _load(entry, streams, labelled, hints), entries):
             progress.report("Reading recordings", len(examples) / len(entries))

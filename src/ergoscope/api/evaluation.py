@@ -45,7 +45,10 @@ def evaluate(
     With `window`, each test window of so many seconds is judged alone. `output` names a page to write.
     """
     chosen = method_options(**{name: value for name, value in locals().items() if name in Options.__annotations__})
-    split, page = options.choice("split", split, SPLITS), output and options.new_file(output, (".html",), overwrite)
+    split, page = (
+        options.choice("split", split, SPLITS),
+        options.new_file(output, (".html",), overwrite) if output else None,
+    )
     examples, _ = training_examples(Path(dataset), streams, chosen, up=up)
     examples = [example for example in examples if example.streams]
     classes = sorted({segment.label for example in examples for segment in example.labels})
@@ -82,7 +85,8 @@ def run_fold(
 ) -> tuple[Scores, list[Outcome], Model]:
     started = time.perf_counter()
     model = train_model(fold.train, chosen)
-    trained, found = time.perf_counter(), []
+    trained = time.perf_counter()
+    found: list[Outcome] = []
     for example in fold.test:
         progress.report(f"Testing on {fold.name}", len(found) / len(fold.test))
         found.append(Outcome(example, model.predict(example)))

@@ -22,6 +22,7 @@ from ergoscope.study.tables import all_tables
 from ergoscope.video.source import Source
 
 SUFFIXES = (".pdf", ".xlsx", ".html", ".csv", ".eaf")
+_FRAME_COLUMNS = r"^(time_s|person|activity|.*_deg|reba_(min|max|inferred|trunk|neck|legs)|reba|rula|owas|owas_code)$"
 
 
 def export(study: PathName, output: PathName, *, overwrite: bool = False) -> Path:
@@ -44,11 +45,7 @@ def write_export(results: Results, source: Source | None, target: Path) -> None:
         summary = summarise(results)
         if kind == ".xlsx":
             tables = all_tables(results, summary)
-            tables["frames"] = tables["frames"].select(
-                pl.col(
-                    r"^(time_s|person|activity|.*_deg|reba_(min|max|inferred|trunk|neck|legs)|reba|rula|owas|owas_code)$"
-                )
-            )
+            tables["frames"] = tables["frames"].select(pl.col(_FRAME_COLUMNS))
             write_workbook(draft, _overview(summary) | dict(reversed(tables.items())))
             return
         pictures = posture_pictures(results, [posture["frame"] for posture in summary.get("postures", [])], source)

@@ -47,7 +47,7 @@ _PREDICTION_COLUMNS = {
 
 def method_options(**given: Any) -> Options:
     given = {name: value for name, value in given.items() if value is not None}
-    chosen = {
+    chosen: dict[str, Any] = {
         name: options.choice(name.replace("_", "-"), given[name], allowed)
         for name, allowed in _CHOICES.items()
         if name in given

@@ -65,7 +65,7 @@ class Library:
     def workbench(self, name: str) -> Workbench:
         folder = self.folder(name)
         with self._lock:
-            self._open[name] = self._open.pop(name, None) or Workbench(folder)
+            self._open[name] = self._open.pop(name) if name in self._open else Workbench(folder)
             for idle in [key for key in list(self._open)[:-MOST_OPEN] if not self._open[key].refresher.busy]:
                 del self._open[idle]
             return self._open[name]

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from math import ceil
+from typing import Any
 
 import numpy as np
 
@@ -122,7 +123,7 @@ class Station:
         if self.study:
             self.study.add(update, frames)
         if self.dataset:
-            self.dataset.add(frames, self.feed and self.feed.raw(self.dataset.heard_s))
+            self.dataset.add(frames, self.feed.raw(self.dataset.heard_s) if self.feed else None)
             if self.pose and self.dataset.wants_picture(time_s) and (image := self.pose.picture()) is not None:
                 self.dataset.add_picture(time_s, image)
 
@@ -143,7 +144,8 @@ class Station:
                 next_activity_code=codes.get(following or "", 0),
                 next_reba=model.action_risk.get(following or ""),
             )
-            # With a camera, an action stands in for a hidden trunk only if the model saw something other than that body.
+            # With a camera, an action stands in for a hidden trunk only if the model saw something other than that
+            # body.
             if (
                 reba is None
                 and segment.label in model.action_risk
@@ -152,7 +154,7 @@ class Station:
                 reba, source = ceil(model.action_risk[segment.label]), "inferred"
         if reba is None:
             return update
-        level = {"level": level_of("reba", reba).name, "level_code": int(level_index("reba", reba)) + 1}
+        level: dict[str, Any] = {"level": level_of("reba", reba).name, "level_code": int(level_index("reba", reba)) + 1}
         return replace(
             update,
             reba=reba,
@@ -160,7 +162,7 @@ class Station:
             risk_class=RISK_CLASSES[risk_class(reba)],
             risk_class_code=risk_class(reba) + 1,
             **level,
-        )  # type: ignore[arg-type]
+        )
 
     def _keep_labelling(self, pictures: LivePictures | None) -> None:
         pause_s = 0.0

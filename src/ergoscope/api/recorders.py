@@ -3,7 +3,7 @@
 import queue
 import shutil
 import threading
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -36,7 +36,7 @@ class StudyRecorder:
         self._folder, self._writer, self._number, self._last_s = folder, ThreadPoolExecutor(1), 0, -1.0
         self._frames: list[Skeleton] = []
         self._labels: list[tuple[float, str, float]] = []
-        self._written = self._writer.submit(int)
+        self._written: Future[None] = self._writer.submit(lambda: None)
 
     def add(self, update: Update, frames: Skeleton | None) -> None:
         self._frames += [frames] if frames else []

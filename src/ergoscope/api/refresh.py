@@ -39,6 +39,9 @@ class Refresher:
         self._timer.daemon = True
         self._timer.start()
 
+    def cancel(self) -> None:
+        self._done = self._asked = self._asked + 1
+
     def finish(self) -> None:
         """Do the work now, if there is any. A further edit interrupts it."""
         with self._working:

@@ -160,5 +160,6 @@ def _check_model(station: Station, model: Model | None, wearables: bool) -> None
         sees = station.camera and (model.reads_pictures or {"pose", "skeleton"} & set(model.columns))
         if not sees and not (wearables and "imu" in model.columns):
             raise InputError(
-                f"The model needs {' or '.join(model.streams)}, which this source does not give. Wearables come by --wearables."
+                f"The model needs {' or '.join(model.streams)}, which this "
+                f"source does not give. Wearables come by --wearables."
             )

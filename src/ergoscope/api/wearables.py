@@ -31,7 +31,10 @@ def synchronised(
                 "shows no body to match the sensors to. Give --sync with their start, in seconds.", recording
             )
         alignment = align(worker, signals)
-        how = f"found from the motion, with a correlation of {alignment.correlation:.2f} and a drift of {1e6 * alignment.drift:.0f} ppm"
+        how = (
+            f"found from the motion, with a correlation of {alignment.correlation:.2f} "
+            f"and a drift of {1e6 * alignment.drift:.0f} ppm"
+        )
     elif re.fullmatch(r"[-+]?[\d.,:]+\s*s?", how):
         alignment, how = Alignment((-1 if how[0] == "-" else 1) * seconds(how.lstrip("+-"))), "as stated"
     else:

@@ -92,7 +92,7 @@ class Workbench:
             self._save(replace(study, edits=[*study.edits, edit]))
 
     def undo(self, count: int) -> None:
-        """Take back the last edit, provided that there are still `count` of them, so that a second tab's is not lost."""
+        """Take back the last edit, if there are still `count` of them, so that a second tab's is not lost."""
         with self._changing() as study:
             if count != len(study.edits) or not count:
                 raise InputError("The study has changed in another window. Look at it again before undoing.")

@@ -15,7 +15,10 @@ app = Typer()
 Dataset = Annotated[
     Path, Argument(metavar="DATASET", help="labels.csv beside video/, skeleton/, imu/ or features/; or studies.")
 ]
-_METHODS = "default, ed-tcn, d-tcn, bilstm, svm, ms-tcn, frequency-cnn, orientation-cnn, frame-cnn, clip-cnn, four-modal or sparse-network."
+_METHODS = (
+    "default, ed-tcn, d-tcn, bilstm, svm, ms-tcn, frequency-cnn, "
+    "orientation-cnn, frame-cnn, clip-cnn, four-modal or sparse-network."
+)
 Method = Annotated[str, Option(metavar="NAME", help=_METHODS)]
 Streams = Annotated[str | None, Option(metavar="imu,skeleton", help="The streams to learn from. The default is all.")]
 Seed = Annotated[int, Option(metavar="N", help="The same seed gives the same model.")]

@@ -90,7 +90,8 @@ def niosh(
     for task in result["tasks"]:
         index = f", lifting index {task['lifting_index']}" if task["lifting_index"] else ""
         say(
-            f"Weight limit {task['weight_limit']:.1f} {task['mass_unit']} at the {task['governing_end']}{index}. {task['verdict']}."
+            f"Weight limit {task['weight_limit']:.1f} {task['mass_unit']} "
+            f"at the {task['governing_end']}{index}. {task['verdict']}."
         )
         say(
             "  "

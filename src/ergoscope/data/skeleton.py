@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -116,4 +117,5 @@ class Skeleton:
 def joined(parts: Sequence[Skeleton]) -> Skeleton:
     """Consecutive parts of one person's skeleton, end to end."""
     names = ("time_s", "position_m", "confidence", "angle_error_deg")[: 3 + parts[0].from_camera]
-    return replace(parts[0], **{name: np.concatenate([getattr(part, name) for part in parts]) for name in names})
+    arrays: dict[str, Any] = {name: np.concatenate([getattr(part, name) for part in parts]) for name in names}
+    return replace(parts[0], **arrays)

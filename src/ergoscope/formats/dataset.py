@@ -37,7 +37,8 @@ def list_dataset(folder: Path, labelled: bool) -> list[Entry]:
         raise InputError(
             "is not a folder. A data set has labels.csv beside video/, skeleton/, imu/ or features/.", folder
         )
-    top, entries = _children(folder), {}
+    top = _children(folder)
+    entries: dict[str, Entry] = {}
     for stream in (stream for stream in STREAMS if stream in top and top[stream].is_dir()):
         for path in _children(top[stream]).values():
             if path.name.casefold() not in ("thumbs.db", "desktop.ini") and path.suffix.lower() not in (

@@ -1,6 +1,7 @@
 """A batch's recordings, and the manifest that gives each its job, task file, model and hours a day."""
 
 from dataclasses import dataclass
+from math import isnan
 from pathlib import Path
 
 from ergoscope.data.errors import InputError
@@ -47,7 +48,8 @@ class Item:
 
 def _recordings(folder: Path, skipped: set[Path]) -> list[Path]:
     """Also in subfolders, but not in studies, models or hidden folders."""
-    found, waiting = [], [folder]
+    found: list[Path] = []
+    waiting = [folder]
     while waiting and len(found) <= MAX_RECORDINGS:
         for path in sorted(waiting.pop().iterdir()):
             if path.name.startswith((".", "~$")) or path.resolve() in skipped or path.suffix == ".partial":
@@ -80,7 +82,7 @@ def list_batch(folder: Path, manifest: Path | None, output: Path) -> list[Item]:
         while study.casefold() in taken:
             study += "_"
         taken.add(study.casefold())
-        items.append(Item(path.resolve(), study, **{"job": name} | rows.get(path, {})))
+        items.append(Item(path.resolve(), study, **rows.get(path, {"job": name})))
     return items
 
 
@@ -105,10 +107,14 @@ def _rows(manifest: Path, names: dict[Path, str]) -> dict[Path, dict]:
             key: (manifest.parent / row[key].replace("\\", "/")).resolve() for key in ("task", "model") if key in row
         }
         job = jobs.setdefault(row.get("job", name).casefold(), {"job": row.get("job", name)})
-        if hours and hours[index] == hours[index]:
-            if not 0 < hours[index] <= 24 or job.setdefault("hours_per_day", hours[index]) != hours[index]:
-                raise InputError(
-                    f"row {line} gives {hours[index]:g} hours a day. A job has one figure, from 0 to 24.", manifest
-                )
+        given = hours and not isnan(hours[index])
+        if (
+            hours
+            and given
+            and (not 0 < hours[index] <= 24 or job.setdefault("hours_per_day", hours[index]) != hours[index])
+        ):
+            raise InputError(
+                f"row {line} gives {hours[index]:g} hours a day. A job has one figure, from 0 to 24.", manifest
+            )
         rows[path] = row, job
     return {path: row | job for path, (row, job) in rows.items()}

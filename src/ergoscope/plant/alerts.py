@@ -6,7 +6,8 @@ from ergoscope.plant.board import ALERTS
 
 HIGH, HIGH_AFTER_S, CLEAR_AFTER_S = 8, 2.0, 3.0
 MEDIUM, RECENT_S, MEDIUM_ON, MEDIUM_OFF = 4, 300.0, 0.5, 0.4
-"""The second alert starts when this share of the recent time is at medium risk or worse, and ends below the lower one."""
+"""The second alert starts when this share of the recent time is at medium risk or worse, and ends below the lower one.
+"""
 _LONGEST_STEP_S = 1.0
 
 
@@ -29,7 +30,8 @@ class Alerts:
             _, old_s, old = self._recent.popleft()
             self.seconds_by_score[old] -= old_s
         if reba:
-            # Evidence against the present state builds up, and drains at the same pace, so one odd frame resets nothing.
+            # Evidence against the present state builds up, and drains at the same pace, so one odd frame resets
+            # nothing.
             self._against_s = max(0.0, self._against_s + (step_s if (reba >= HIGH) != self._high else -step_s))
             if self._against_s >= (CLEAR_AFTER_S if self._high else HIGH_AFTER_S):
                 self._high, self._against_s = not self._high, 0.0

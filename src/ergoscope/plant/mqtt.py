@@ -6,6 +6,7 @@ import ssl
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from ergoscope.data.errors import InputError
@@ -17,7 +18,10 @@ MAX_MESSAGE_BYTES = 1_000_000
 
 
 class Broker:
-    """`address` is `mqtt[s]://[user[:password]@]host[:port][/prefix]`. The prefix of all topics defaults to `ergoscope`."""
+    """`address` is `mqtt[s]://[user[:password]@]host[:port][/prefix]`.
+
+    The prefix of all topics defaults to `ergoscope`.
+    """
 
     def __init__(self, address: str, authority: Path | None = None) -> None:
         library = needs("paho.mqtt.client", "plant")
@@ -51,13 +55,13 @@ class Broker:
 
     def listen(self, kind: str, hear: Callable[[str, bytes], None]) -> None:
         """Call `hear` with the sensor and the payload of each message on `<prefix>/<kind>/<sensor>`."""
+
+        def on_message(_client: object, _data: object, message: Any) -> None:
+            if len(message.payload) <= MAX_MESSAGE_BYTES:
+                hear(message.topic.rpartition("/")[2], message.payload)
+
         self._topics.append(f"{self.prefix}/{kind}/+")
-        self._client.message_callback_add(
-            self._topics[-1],
-            lambda _, __, message: (
-                len(message.payload) <= MAX_MESSAGE_BYTES and hear(message.topic.rpartition("/")[2], message.payload)
-            ),
-        )
+        self._client.message_callback_add(self._topics[-1], on_message)
 
     def connect(self, will: bool = False) -> None:
         """With `will`, the broker marks the signal invalid if this program dies."""

@@ -24,7 +24,10 @@ class SensorFeed:
         self.heard_s = -np.inf
 
     def hear_raw(self, sensor: str, payload: bytes) -> None:
-        """JSON with `time_s` on the sensor's clock, and channels such as `acc_x`: each a number, or a list. Junk is dropped."""
+        """JSON with `time_s` on the sensor's clock, and channels such as `acc_x`: each a number, or a list.
+
+        Junk is dropped.
+        """
         now_s, sensor = time.monotonic() - self.started, sensor.strip("_")
         try:
             message = json.loads(payload)

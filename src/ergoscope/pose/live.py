@@ -43,7 +43,7 @@ class LivePose:
         self._shown = (
             frame.image,
             np.vstack([np.zeros((0, 3)), *heads]),
-            worker and worker.body.xy / max(frame.image.shape[:2]),
+            worker.body.xy / max(frame.image.shape[:2]) if worker else None,
         )
         if worker is None:
             return None

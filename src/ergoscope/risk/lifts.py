@@ -42,7 +42,7 @@ def _transits(height: Array, time_s: Array) -> Iterator[tuple[int, int]]:
 
 
 def find_lifts(skeleton: Skeleton, posture: Posture) -> list[Lift]:
-    """Both hands travel up or down together, between two poses in which something could be held, one of them a reach."""
+    """Both hands travel up or down together, between two poses that could hold something, one a reach."""
     time_s, angle, sign = skeleton.time_s, posture.angle, posture.sign
     wrists, elbows, ankles = (
         np.stack([skeleton.joint(name) for name in both_sides(part)]) for part in ("wrist", "elbow", "ankle")

@@ -67,7 +67,7 @@ class Limit(NamedTuple):
     end: str
     multipliers: dict[str, float]
     weight_limit: float
-    index: float | None
+    lifting_index: float | None
     """None if the load is not known, or no load is acceptable."""
 
     @property
@@ -110,16 +110,19 @@ def limits(task: LiftTask, system: System) -> list[Limit]:
 
 
 def composite_index(tasks: Sequence[LiftTask], system: System) -> float | None:
-    """The hardest task's index, plus what each further task adds by raising the frequency. None if no load is acceptable."""
+    """The hardest task's index, plus what each further task adds by raising the frequency.
+
+    None if no load is acceptable.
+    """
     rows = []
     for task in tasks:
         governing = limits(task, system)[0]
-        if governing.index is None:
+        if governing.lifting_index is None:
             return None
         independent = governing.weight_limit / governing.multipliers["FM"]
         rows.append(
             (
-                governing.index,
+                governing.lifting_index,
                 task.lifts_per_min,
                 (task.heaviest_kg or task.load_kg or 0) / system.mass_kg / independent,
                 task,

@@ -39,18 +39,15 @@ def span_risk(results: Results, spans: Sequence[tuple[Any, ...]], labels: Sequen
     if not known:
         return {"reba": None, "risk_source": None}
     share = 60 * sum(span[1] - span[0] for span in spans) / results.study.origin.duration_s
-    score = max(known)
-    risk = {
-        "reba": score,
-        "reba_median": score,
-        "medium_or_worse": round(share * (score > 3), 2),
-        "high_or_worse": round(share * (score > 7), 2),
-    }
-    return risk | {
+    reba = max(known)
+    inferred: Row = {
+        "reba": reba,
+        "reba_median": reba,
         "risk_source": "inferred",
-        "level": level_of("reba", score)._asdict(),
-        "class": RISK_CLASSES[risk_class(score)],
+        "class": RISK_CLASSES[risk_class(reba)],
     }
+    inferred |= {"medium_or_worse": round(share * (reba > 3), 2), "high_or_worse": round(share * (reba > 7), 2)}
+    return inferred | {"level": level_of("reba", reba)._asdict()}
 
 
 def _ranked(results: Results, groups: dict[str, list[Segment]]) -> list[Row]:

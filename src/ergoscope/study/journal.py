@@ -1,4 +1,4 @@
-"""A study that is still being recorded: a folder of small parts, each written in one step, so that a kill loses little."""
+"""A study that is still being recorded, as small parts that are each written in one step."""
 
 import json
 from dataclasses import replace

@@ -28,7 +28,7 @@ QUESTIONS = {
 def limit_row(task: LiftTask, system: niosh.System) -> Row:
     """The governing end's result, in the system's units."""
     governing = niosh.limits(task, system)[0]
-    words, severity = niosh.verdict(governing.weight_limit, governing.index)
+    words, severity = niosh.verdict(governing.weight_limit, governing.lifting_index)
     row: Row = {"load": task.load_kg and round(task.load_kg / system.mass_kg, 1)}
     for end, place in (("origin", task.origin), ("destination", task.destination)):
         row |= {
@@ -41,7 +41,7 @@ def limit_row(task: LiftTask, system: niosh.System) -> Row:
         "governing_end": governing.end,
         **{name: round(value, 3) for name, value in governing.multipliers.items()},
         "weight_limit": round(governing.weight_limit, 2),
-        "lifting_index": governing.index and round(governing.index, 2),
+        "lifting_index": governing.lifting_index and round(governing.lifting_index, 2),
         "limiting": governing.limiting,
         "limiting_words": niosh.MULTIPLIERS[governing.limiting],
         "verdict": words,
@@ -82,7 +82,8 @@ def _task(results: Results, lift: Lift, entries: Sequence[LiftEntry]) -> LiftTas
 def lifting_summary(results: Results) -> Row:
     """Until duration and frequency are entered, the limits are those of a rare lift, the best case."""
     task = results.study.task
-    system, rows, tasks = niosh.SYSTEMS[task.lifting.units], [], []
+    system, tasks = niosh.SYSTEMS[task.lifting.units], []
+    rows: list[Row] = []
     for lift in results.lifts:
         own = [entry for at_s, entry in reversed(task.lift.items()) if lift.start_s - 0.5 <= at_s <= lift.end_s + 0.5]
         if not any(entry.dismissed for entry in own):
@@ -130,7 +131,7 @@ def _composite(tasks: Sequence[LiftTask], system: niosh.System) -> float | None:
         kinds.setdefault((round(task.origin[1] / _ALIKE_M), round(task.destination[1] / _ALIKE_M)), []).append(task)
     hardest = [
         replace(
-            max(own, key=lambda task: niosh.limits(task, system)[0].index or np.inf),
+            max(own, key=lambda task: niosh.limits(task, system)[0].lifting_index or np.inf),
             lifts_per_min=own[0].lifts_per_min * len(own) / len(tasks),
         )
         for own in kinds.values()

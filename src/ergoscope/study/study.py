@@ -65,9 +65,15 @@ class Study:
     @cached_property
     def fingerprint(self) -> str:
         """It changes with anything that could change a result."""
-        edits = [edit.model_dump() for edit in self.edits if not isinstance(edit, Enter)]
-        origin = self.origin.model_dump(exclude={"path", "notes"})
-        parts = origin, self.task.model_dump(), [list(map(str, segment)) for segment in self.timeline], edits
+        edits = [edit.model_dump(exclude_defaults=True) for edit in self.edits if not isinstance(edit, Enter)]
+        # Defaults are left out, so that a later version's new settings do not supersede a signed revision.
+        origin = self.origin.model_dump(exclude={"path", "notes"}, exclude_defaults=True)
+        parts = (
+            origin,
+            self.task.model_dump(exclude_defaults=True),
+            [list(map(str, segment)) for segment in self.timeline],
+            edits,
+        )
         return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
 
     def edited(self) -> "Study":

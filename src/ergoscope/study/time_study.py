@@ -30,9 +30,8 @@ def _time_by_label(timeline: Timeline, edges_s: Array, labels: list[str]) -> Arr
     """(cycles, labels) seconds. Edges fall on the starts of segments."""
     starts, ends = np.array([segment[:2] for segment in timeline]).T
     seconds = np.zeros((len(edges_s) + 1, len(labels)))
-    np.add.at(
-        seconds, (np.searchsorted(edges_s, starts, "right"), [labels.index(s.label) for s in timeline]), ends - starts
-    )
+    cycle = np.array(np.searchsorted(edges_s, starts, "right"))
+    np.add.at(seconds, (cycle, np.array([labels.index(s.label) for s in timeline])), ends - starts)
     return seconds[1:-1]
 
 

@@ -16,7 +16,8 @@ from ergoscope.video.encode import jpeg
 def live(source: PathName, **settings: Any) -> None:
     """Score a webcam, an RTSP stream, wearables over MQTT or a replayed file, until it ends or `stop` is set.
 
-    The settings are the command's options, and also `on_update`, which is called with each `Update`, and `stop`, an event.
+    The settings are the command's options, and also `on_update`, which is called with each `Update`, and `stop`, an
+      event.
     """
     run_station(source, _serve_page, **settings)
 

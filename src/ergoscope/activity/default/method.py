@@ -62,7 +62,7 @@ def _plan(examples: Sequence[Example], durations: list[Array]) -> dict[str, Any]
 
 def fit(examples: Sequence[Example], classes: Sequence[str], options: Options) -> Trained:
     durations = durations_by_class(examples, classes)
-    settings = _plan(examples, durations) | {"inputs": layout(examples), "epochs": options.epochs}
+    settings: dict[str, Any] = _plan(examples, durations) | {"inputs": layout(examples), "epochs": options.epochs}
     trained = Trained(settings, {"successions": successions(examples, classes)})
     trained.tensors["mean_s"] = np.array([own.mean() for own in durations])
     trained.tensors["longest_s"] = np.array([own.max() if len(own) >= 5 else np.inf for own in durations])
@@ -108,6 +108,8 @@ def predict(trained: Trained, example: Example) -> Prediction:
             and settings["mode"] != "clips"
         ):
             path[first:stop] = UNLIKE
-    unlike = window_mean(known_mean(np.array(strange), 0) > 1, edges_s[:-1], 1.5, 1.5)
+    # A window across a change of activity is unlike either, so the oddness must outlast a window.
+    reach_s = 1.2 * settings.get("window_s", 1.25)
+    unlike = window_mean(known_mean(np.array(strange), 0) > 1, edges_s[:-1], reach_s, reach_s)
     confidence = np.where(unlike > 0.5, unlike, confidence)
     return Prediction(edges_s, np.where(voters[:, 0] == 0, UNKNOWN, np.where(unlike > 0.5, UNLIKE, path)), confidence)

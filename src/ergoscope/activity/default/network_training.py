@@ -1,5 +1,8 @@
 """Training the network on crops that are stretched, disturbed, and often put in another order."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import numpy as np
 
 from ergoscope.activity.default.network import DILATIONS, Operations, forward
@@ -12,15 +15,37 @@ from ergoscope.data.extras import needs
 WIDTH, BATCH_STEPS = 96, 1536
 CROP_LENGTHS = (192, 192, 128, 96, 48, 192, 128, 6)
 """Short crops teach the network to decide at the end of a live stream, and on a lone clip."""
-REORDERED = 0.45
+REORDERED = 0.55
 """The share of crops made of segments in random order, so that the network cannot learn a script."""
 NOISE, OFFSET, GAIN = 0.9, 0.7, 0.25
 
 
+@contextmanager
+def _one_thread() -> Iterator[None]:
+    """The network is too small to gain from more, and threads that wait for each other crawl on a busy computer."""
+    torch = needs("torch")
+    before = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)
+
+
+@_one_thread()
 def train_network(
-    rows: Array, truth: Array, optional: list[slice], classes: int, updates: int, rng: np.random.Generator
+    rows: Array,
+    truth: Array,
+    optional: list[slice],
+    classes: int,
+    updates: int,
+    misleading: float,
+    rng: np.random.Generator,
 ) -> dict[str, Array]:
-    """`rows` are all recordings end to end. Each `optional` slice of the columns is sometimes blanked."""
+    """`rows` are all recordings end to end. Each `optional` slice of the columns is sometimes blanked.
+
+    A `misleading` share of the steps is shown another moment's features.
+    """
     torch = needs("torch")
     functional = torch.nn.functional
     device = "cuda" if torch.cuda.is_available() else "cpu"
@@ -57,8 +82,11 @@ def train_network(
             np.arange(length) * np.exp(rng.normal(0, 0.2, (count, 1)))
         ).astype(int)
         index = np.where(rng.random((count, 1)) < REORDERED, reordered[along % len(reordered)], along % len(rows))
+        shown = np.where(
+            rng.random(index.shape) < misleading * (length > 6), rng.integers(len(rows), size=index.shape), index
+        )
         gain, offset = torch.randn((2, count, 1, rows.shape[1]), generator=random)
-        crops = torch.addcmul(OFFSET * offset, torch.from_numpy(rows[index]), 1 + GAIN * gain)
+        crops = torch.addcmul(OFFSET * offset, torch.from_numpy(rows[shown]), 1 + GAIN * gain)
         crops += noise[int(rng.integers(3 * BATCH_STEPS)) :][: count * length].view(crops.shape)
         for columns in optional:
             crops[torch.from_numpy(rng.random(count) < 0.15), :, columns] = 0

@@ -13,7 +13,7 @@ from ergoscope.activity.window_features import course, gather, in_blocks, kernel
 from ergoscope.data.arrays import Array
 from ergoscope.data.example import Example
 from ergoscope.data.series import usual_step_s
-from ergoscope.data.signals import resample
+from ergoscope.data.signals import Signals, resample
 
 BOUT_WINDOW_S = 5.0
 MOST_WINDOWS = 5000
@@ -36,9 +36,9 @@ def _windows(
         clock_s = np.arange(start_s, end_s - 1e-6, length_s / samples)
     parts = (
         [sensor_channels(data, own, clock_s) for own in by_sensor(names).values()]
-        if name == "imu"
+        if name == "imu" and isinstance(data, Signals)
         else [frame_channels(data, names, clock_s)]
-    )  # type: ignore[arg-type]
+    )
     if clips:
         return [
             resample(part, clock_s, wanted_s).reshape(len(starts_s), samples, -1).transpose(0, 2, 1) for part in parts

@@ -1,7 +1,7 @@
 """`ed-tcn`, `d-tcn`, `bilstm`, `svm` and `ms-tcn`, over all the chosen streams side by side.
 
 Differences from the paper: features are standardised; the ED-TCN's filter is the mean length of the shortest class,
-held between 5 and 51 steps; the TCNs train for 200 epochs, not 500, unless told otherwise; recordings are cut into
+held between 15 and 51 steps; the TCNs train for 200 epochs, not 500, unless told otherwise; recordings are cut into
 pieces of 2,048 steps for training. `ms-tcn` is a later method, offered as a baseline.
 """
 
@@ -29,6 +29,7 @@ from ergoscope.data.example import Example
 from ergoscope.data.extras import needs
 
 EPOCHS = {"ed-tcn": 200, "d-tcn": 200, "bilstm": 200, "ms-tcn": 50}
+FILTER_STEPS = (15, 51)
 _PIECE = 2048
 
 
@@ -50,7 +51,7 @@ def fit(examples: Sequence[Example], classes: Sequence[str], options: Options) -
     settings: dict[str, Any] = {"method": options.method, "inputs": layout(examples), "classes": len(classes)}
     settings["hop_s"] = max(sample_step_s(examples), 0.25 if "imu" in settings["inputs"] else 1 / 15)
     shortest_s = min(own.mean() for own in durations_by_class(examples, classes))
-    settings["filter_steps"] = int(np.clip(round(shortest_s / settings["hop_s"]), 5, 51))
+    settings["filter_steps"] = int(np.clip(round(shortest_s / settings["hop_s"]), *FILTER_STEPS))
     examples = [example for example in examples if example.timed]
     inputs = [_inputs(example, settings) for example in examples]
     settings["widths"] = {name: rows.shape[1] for one in inputs for name, rows in one.items()}

@@ -1,4 +1,7 @@
-"""The segmenting networks. Each maps (batch, features, steps) to a list of (batch, classes, steps), the last its answer."""
+"""The segmenting networks.
+
+Each maps (batch, features, steps) to a list of (batch, classes, steps), the last its answer.
+"""
 
 import itertools
 
@@ -29,7 +32,9 @@ class EdTcn(nn.Module):
 
 
 class DilatedTcn(nn.Module):
-    """Five stacks of three gated, dilated layers of 32, 64 and 96 filters, with skip connections, as the paper's text has it."""
+    """Five stacks of three gated, dilated layers of 32, 64 and 96 filters, with skip connections, as the paper's text
+    has it.
+    """
 
     def __init__(self, features: int, classes: int, filter_steps: int) -> None:
         super().__init__()

@@ -5,13 +5,16 @@ import numpy as np
 from ergoscope.activity.sparse.lasso import lasso
 from ergoscope.data.arrays import Array
 
-PENALTY = 0.1
+PENALTY = 0.2
 MOST_DIMENSIONS = 10
-_SHRINKAGE = 0.1
+_SHRINKAGE = 0.5
 
 
 def fisher_projection(rows: Array, truth: Array) -> Array:
-    """LDA to at most ten dimensions, with shrinkage, in which a class has a spread of about one. `rows` are standardised."""
+    """LDA to at most ten dimensions, with shrinkage, in which a class has a spread of about one.
+
+    `rows` are standardised.
+    """
     from scipy.linalg import eigh
 
     labels, index = np.unique(truth, return_inverse=True)

@@ -2,7 +2,7 @@
 
 Differences from the slides: features are statistics that also suit repetitive motion, unless `raw` is chosen; the ℓ1
 problem is the lasso, which allows for noise; a constant is appended before scaling to unit length; the dictionary has
-at most 40 segments a class. The slides omit the segmentation and the thresholds, which are our reconstruction.
+at most 80 segments a class. The slides omit the segmentation and the thresholds, which are our reconstruction.
 """
 
 from collections.abc import Sequence
@@ -19,9 +19,10 @@ from ergoscope.data.arrays import Array
 from ergoscope.data.errors import InputError
 from ergoscope.data.example import Example
 
-ATOMS_PER_CLASS, SEGMENTS_PER_CLASS = 40, 300
+ATOMS_PER_CLASS, SEGMENTS_PER_CLASS = 80, 300
 ONE_OFF_S, BOUT_WINDOW_S = 8.0, 5.0
-NODE_LOSS, BASE_LOSS = 0.003, 0.015
+MOST_STRICT = 0.8
+NODE_LOSS, BASE_LOSS = 0.003, 0.03
 """The shares of rightly classified training segments that the nodes' and the base station's thresholds give up."""
 
 
@@ -41,7 +42,9 @@ def _plan(examples: Sequence[Example]) -> dict[str, Any]:
 def _segments(
     examples: Sequence[Example], classes: Sequence[str], settings: dict[str, Any], rng: np.random.Generator
 ) -> Array:
-    """Rows of example, class, end and length: brief labels whole, with their edges moved a little, and windows of long ones."""
+    """Rows of example, class, end and length: brief labels whole, with their edges moved a little, and windows of long
+    ones.
+    """
     rows = []
     for number, label in enumerate(classes):
         own = np.array(
@@ -82,7 +85,7 @@ def fit(examples: Sequence[Example], classes: Sequence[str], options: Options) -
     if not examples:
         raise InputError("sparse-network needs an imu stream, which the data set lacks.")
     inputs = layout(examples)
-    settings = _plan(examples) | {
+    settings: dict[str, Any] = _plan(examples) | {
         "inputs": inputs,
         "nodes": by_sensor(inputs["imu"]),
         "classes": len(classes),
@@ -107,7 +110,8 @@ def fit(examples: Sequence[Example], classes: Sequence[str], options: Options) -
     settings["nodes"] = {sensor: settings["nodes"][sensor] for sensor in rows}
     trained = _fit_nodes(rows, truth, settings)
 
-    # Thresholds are set on a third of the people, by a model of the others; with one person, on a third of the segments.
+    # Thresholds are set on a third of the people, by a model of the others; with one person, on a third of the
+    # segments.
     subject = np.unique([example.subject for example in examples], return_inverse=True)[1][owner]
     held = (subject if subject.any() else np.arange(len(truth))) % 3 == 1
     trial = _fit_nodes(
@@ -123,7 +127,7 @@ def fit(examples: Sequence[Example], classes: Sequence[str], options: Options) -
         found, index = classify(
             atoms, trial.tensors["classes"], np.hstack([features[sensor] for sensor in sensors]), len(classes)
         )
-        return min(0.6, float(np.quantile(np.r_[index[found == truth[sample]], 1], loss)))
+        return min(MOST_STRICT, float(np.quantile(np.r_[index[found == truth[sample]], 1], loss)))
 
     for sensor in rows:
         trained.put(f"node {sensor}", {"threshold": np.array([threshold([sensor], NODE_LOSS)])})

@@ -81,7 +81,8 @@ def fit(examples: Sequence[Example], classes: Sequence[str], options: Options) -
     modalities = [name for name in wanted if STREAM[name] in streams]
     if not modalities:
         raise InputError(
-            f"{options.method} needs {' or '.join(sorted({STREAM[name] for name in wanted}))}, which the data set lacks."
+            f"{options.method} needs {' or '.join(sorted({STREAM[name] for name in wanted}))}, "
+            f"which the data set lacks."
         )
     inputs = {
         name: columns
@@ -94,18 +95,8 @@ def fit(examples: Sequence[Example], classes: Sequence[str], options: Options) -
         settings["note"] = _NO_C3D.format(options.backbone)
     trained = Trained(settings)
     for modality in modalities:
-        torch.manual_seed(options.seed)
         own = [example for example in examples if STREAM[modality] in example.streams]
-        truths = [
-            classes_at(
-                one,
-                classes,
-                (window_starts_s(one) + WINDOW_S / 2).clip(
-                    max=np.mean(one.span_s) if np.ptp(one.span_s) < WINDOW_S else None
-                ),
-            )
-            for one in own
-        ]
+        truths = [classes_at(one, classes, window_starts_s(one) + min(WINDOW_S, np.ptp(one.span_s)) / 2) for one in own]
         copies = _inputs(
             modality, own, [truth != UNKNOWN for truth in truths], settings, np.random.default_rng(options.seed)
         )
@@ -118,6 +109,7 @@ def fit(examples: Sequence[Example], classes: Sequence[str], options: Options) -
 
 
 def _fit_one(modality: str, rows: Array, truth: Array, classes: int, options: Options) -> dict[str, Array]:
+    torch.manual_seed(options.seed)
     mean, deviation = spread(rows.reshape(-1, 1 if modality == "frequency-cnn" else rows.shape[-1]))
     deviation = deviation + np.float32(0.1 * deviation.mean())
     network, inputs, wanted = (
@@ -177,7 +169,10 @@ def predict(trained: Trained, example: Example) -> Prediction:
 
 
 def activation_map(trained: Trained, image: Array) -> Array:
-    """Where `frame-cnn` finds evidence for its answer, from 0 to 1. With hidden layers in the head, this is Grad-CAM."""
+    """Where `frame-cnn` finds evidence for its answer, from 0 to 1.
+
+    With hidden layers in the head, this is Grad-CAM.
+    """
     from ergoscope.activity.backbones import backbone, normalised
 
     network = backbone(trained.settings["options"]["backbone"])

@@ -63,7 +63,9 @@ def history_images(windows: Array, size_px: int) -> Array:
 
 
 def kinematic_copies(rng: np.random.Generator, windows: Array) -> list[Array]:
-    """Six copies: turned about the vertical by ±22.5° and ±45°, and mirrored in the yz and xz planes; all with ±5% noise."""
+    """Six copies: turned about the vertical by ±22.5° and ±45°, and mirrored in the yz and xz planes; all with ±5%
+    noise.
+    """
     x, y, z, w = np.moveaxis(windows[..., QUATERNION], -1, 0)
     turned = []
     for half in np.array([1, -1, 2, -2]) * np.pi / 16:

@@ -34,7 +34,10 @@ def is_sensor_source(path: Path) -> bool:
 
 
 def read_sensors(paths: Sequence[Path]) -> Signals:
-    """Only what the source holds. Slower signals are interpolated onto the clock of the fastest, but not across gaps."""
+    """Only what the source holds.
+
+    Slower signals are interpolated onto the clock of the fastest, but not across gaps.
+    """
     if paths[0].suffix.lower() in NATIVE:
         return NATIVE[paths[0].suffix.lower()](paths[0])[0]
     with ExitStack() as stack:

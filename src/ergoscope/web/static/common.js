@@ -9,10 +9,8 @@ export function complain(message) {
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => (find("#toast").hidden = true), 9000);
 }
-addEventListener("unhandledrejection", (event) => {
-  complain(event.reason instanceof TypeError ? "Ergoscope is not running, so that was not saved. Start it again." : event.reason.message);
-  event.preventDefault();
-});
+export const explain = (error) => complain(error instanceof TypeError ? "Ergoscope is not running, so that was not saved. Start it again." : error.message);
+addEventListener("unhandledrejection", (event) => (event.preventDefault(), explain(event.reason)));
 
 export async function ask(path, query = {}, options = {}) {
   const response = await fetch(`${path}?${new URLSearchParams(query)}`, options);

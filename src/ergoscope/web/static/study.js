@@ -1,5 +1,5 @@
 // The open study: what is shown, and the edits that change it. Views redraw on its events.
-import { ask, complain, find, latest, post } from "./common.js";
+import { ask, complain, explain, find, latest, post } from "./common.js";
 
 const { duration, rate } = find("#bench").dataset;
 export const study = { duration: +duration, rate: +rate, time: 0, span: null, view: [0, +duration], state: null };
@@ -16,16 +16,11 @@ export const refresh = latest(async () => {
 // Edits go one after another, in the order in which they were made.
 let queue = Promise.resolve();
 export function change(path, body) {
-  const done = queue.then(async () => {
-    try {
-      await post(path, typeof body === "function" ? body() : body);
-      complain("");
-    } finally {
-      await refresh();
-    }
-  });
-  queue = done.catch(() => {});
-  return done;
+  queue = queue
+    .then(() => post(path, typeof body === "function" ? body() : body))
+    .then(() => complain(""), explain)
+    .then(refresh)
+    .catch(explain);
 }
 export const edit = (body) => change("edit", body);
 export const paint = (...strokes) =>
