@@ -121,7 +121,7 @@ def _executor(cluster: str | None, count: int) -> Iterator[Executor]:
     else:
         from loky import ProcessPoolExecutor
 
-        pool = ProcessPoolExecutor(count, initializer=_die_with_parent)
+        pool = ProcessPoolExecutor(count, initializer=_die_with_parent, env={"OPENBLAS_THREAD_TIMEOUT": "4"})
         try:
             yield pool
         finally:

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from ergoscope.api.options import PathName
-from ergoscope.api.outputs import write_outputs
+from ergoscope.api.outputs import VIDEO, write_outputs
 from ergoscope.data.errors import InputError
 from ergoscope.simulate.jobs import packing_job
 from ergoscope.study import store
@@ -30,7 +30,7 @@ def demo(output: PathName = "demo", *, overwrite: bool = False) -> Summary:
     origin = Origin(kind="simulated", name="Simulated packing job", duration_s=len(skeleton) / 30, rate_hz=30)
     study = Study(origin, with_settings(blank_task(), _SETTINGS), [skeleton], timeline=timeline)
     check_target(folder, store.MANIFEST, "study", overwrite or _is_untouched(folder, study))
-    with building(folder, outdated=(store.EDITS,)) as space:
+    with building(folder, outdated=(store.EDITS, VIDEO, *store.MEASURED)) as space:
         summary = write_outputs(Results(study), None, space.staged)
         store.save_study(study, space.staged)
     return summary

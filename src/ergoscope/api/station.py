@@ -7,6 +7,8 @@ from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
+from threadpoolctl import threadpool_limits
+
 from ergoscope.activity.live import memory_s
 from ergoscope.activity.model import Model, load_model
 from ergoscope.api import options
@@ -100,7 +102,8 @@ def run_station(
         sinks.callback(station.board.close)
         if threading.current_thread() is threading.main_thread():
             stack.callback(signal.signal, signal.SIGTERM, signal.signal(signal.SIGTERM, lambda *_: stop.set()))
-        with suppress(KeyboardInterrupt):
+        # The matrices are small, and threads that wait for each other would add delay on a busy computer.
+        with suppress(KeyboardInterrupt), threadpool_limits(1, "blas"):
             station.run(lambda: not stop.is_set() and not any(broker.refusal for broker in brokers))
     for refusal in filter(None, (broker.refusal for broker in brokers)):
         raise InputError(f"The MQTT broker refused the connection ({refusal}). Check the user name and password.")

@@ -10,7 +10,9 @@ GAP_S = 0.5
 
 def usual_step_s(time_s: Array) -> float:
     """The median time between samples; one second for a single sample, such as a photo."""
-    return float(np.median(np.diff(time_s))) if len(time_s) > 1 else 1.0
+    every = 1 + len(time_s) // 2003 * 2
+    steps = np.sort(time_s[1::every] - time_s[:-1:every])
+    return float(steps[len(steps) // 2] + steps[(len(steps) - 1) // 2]) / 2 if len(steps) else 1.0
 
 
 def gap_after(time_s: Array) -> Array:
@@ -23,16 +25,18 @@ def durations_s(time_s: Array) -> Array:
     return np.where(gap_after(time_s), usual_step_s(time_s), np.diff(time_s, append=time_s[-1:]))
 
 
-def runs(mask: Array, time_s: Array) -> tuple[Array, Array]:
+def runs(mask: Array, time_s: Array, gaps: Array | None = None) -> tuple[Array, Array]:
     """First and past-the-last index of each stretch in which `mask` holds. A gap in time ends a stretch."""
-    joined = mask[:-1] & mask[1:] & ~gap_after(time_s)[:-1]
+    joined = mask[:-1] & mask[1:] & ~(gap_after(time_s) if gaps is None else gaps)[:-1]
     return np.flatnonzero(mask & ~np.r_[False, joined]), np.flatnonzero(mask & ~np.r_[joined, False]) + 1
 
 
 def cover(starts: Array, stops: Array, length: int) -> Array:
     """A mask of the indices that lie in any of the half-open ranges."""
-    edges = np.bincount(starts, minlength=length + 1) - np.bincount(stops, minlength=length + 1)
-    return np.cumsum(edges[:length]) > 0
+    edges = np.r_[starts, stops].astype(int)
+    order = np.argsort(edges, kind="stable")
+    depth = np.cumsum(np.where(order < len(starts), 1, -1))
+    return np.repeat(np.r_[False, depth > 0], np.diff(np.r_[0, edges[order], length]))
 
 
 def nearest(time_s: Array, wanted_s: Array) -> Array:

@@ -67,6 +67,8 @@ def as_timeline(rows: Iterable[LabelRow], path: Path, duration_s: float = np.inf
     for row in rows:
         if not row.label or len(row.label) > MAX_LABEL_LENGTH:
             raise InputError(f"{row.place} needs a label of 1 to {MAX_LABEL_LENGTH} characters.", path)
+        if np.isnan(row.start_s + row.end_s):
+            raise InputError(f"{row.place} lacks its start or its end. Fill it in.", path)
         if not 0 <= row.start_s < row.end_s:
             raise InputError(
                 f"{row.place} runs from {row.start_s:g} to {row.end_s:g} s. It must end after it starts.", path

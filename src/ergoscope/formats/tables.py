@@ -50,6 +50,9 @@ class Table:
     def is_small(self) -> bool:
         return self.path.stat().st_size < SMALL_BYTES
 
+    def where(self, kept: pl.Expr) -> "Table":
+        return replace(self, rows=self.rows.filter(kept))
+
     def find(self, *names: str) -> str | None:
         return next((name for name in names if name in self.spelling), None)
 
@@ -106,7 +109,7 @@ class Table:
             if clock:
                 hours, minutes, seconds = (cell.str.extract(_CLOCK, group).cast(pl.Float64) for group in (1, 2, 3))
                 number = number.fill_null(hours.fill_null(0) * 3600 + minutes * 60 + seconds)
-            wanted = "seconds, or a time such as 1:05.5" if clock else "a number"
+            wanted = "a number, or a time such as 1:05.5" if clock else "a number"
             bad = number.is_null() & ~cell.str.to_lowercase().is_in(_BLANKS)
             self._refuse(cells, name, bad, f"which is not {wanted}. Correct or remove it.")
             columns.append(number.alias(name))
@@ -150,16 +153,16 @@ def read_table(path: Path, is_header: Callable[[list[str]], bool], expected: str
         raise_if_empty=False,
         glob=False,
     )
-    rows = rows.filter(pl.any_horizontal(pl.col(list(columns)[:8]).str.strip_chars().str.len_bytes() > 0))
-    if path.stat().st_size < SMALL_BYTES:
-        rows = Table(path, rows, {}).collect(pl.all()).lazy()
     table = Table(path, rows, {name: cell for name, cell in columns.items() if cell}, tuple(lines[:number]))
-    for (line,) in (
-        replace(table, rows=rows.filter(pl.col("#spare").str.strip_chars() != "")).collect(ROW).head(1).rows()
-    ):
+    if table.is_small:
+        parsed = table.collect(pl.all())
+        table = replace(table, rows=parsed.lazy())
+        if not parsed["#spare"].count() and all(cell and cell.strip() for cell in parsed.to_series(1).to_list()):
+            return table
+    for (line,) in table.where(pl.col("#spare").str.strip_chars() != "").collect(ROW).head(1).rows():
         remedy = "If its numbers have decimal commas, separate the cells with semicolons."
         raise InputError(f"row {line} has more cells than the header. {remedy}", path)
-    return table
+    return table.where(pl.any_horizontal(pl.col(list(columns)[:8]).str.strip_chars().str.len_bytes() > 0))
 
 
 def has_header(path: Path, is_header: Callable[[list[str]], bool]) -> bool:

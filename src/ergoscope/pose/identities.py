@@ -52,7 +52,7 @@ def link(appearances: Sequence[Appearance], centre: Array) -> list[Track]:
             match[1].extend(chain)
         else:
             people.append((own, chain))
-    tracks = sorted((_joined(chain) for _, chain in people), key=lambda track: -_prominence(track, centre))
+    tracks = sorted((_joined(chain) for _, chain in people), key=lambda track: -prominence(track, centre))
     return [replace(track, person=number) for number, track in enumerate(tracks, 1)]
 
 
@@ -86,7 +86,7 @@ def _joined(chain: Sequence[Appearance]) -> Track:
     )
 
 
-def _prominence(track: Track, centre: Array) -> float:
+def prominence(track: Track, centre: Array) -> float:
     """The main worker is long in view, large in the picture, near its middle, and uses their hands."""
     size = float(np.median(body_size(track.xy)))
     hands = (track.xy[:, _WRISTS] - track.xy[:, SHOULDERS]) / size

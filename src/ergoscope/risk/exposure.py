@@ -7,7 +7,7 @@ Scores here are whole numbers, and 0 where a frame has none.
 import numpy as np
 
 from ergoscope.data.arrays import Array
-from ergoscope.data.series import cover, durations_s, runs, window_sum
+from ergoscope.data.series import cover, durations_s, gap_after, runs, window_sum
 from ergoscope.risk.cycles import period_s
 from ergoscope.risk.levels import LEVELS, level_index
 
@@ -20,18 +20,20 @@ LONGEST_CYCLE_S = 300.0
 def counted(score: Array, time_s: Array, cycles: Array) -> Array:
     """For each frame, the highest score that it helps to hold for a second, or to reach in three cycles in a row."""
     elapsed = np.r_[0, np.cumsum(durations_s(time_s))]
-    starts, stops = runs(score > 0, time_s)
+    gaps = gap_after(time_s)
+    starts, stops = runs(score > 0, time_s, gaps)
     held_s = min(HELD_S, (elapsed[stops] - elapsed[starts]).max(initial=0))
-    edges = cycles[period_s(cycles, time_s) <= LONGEST_CYCLE_S][:, ::2]
+    edges = cycles[period_s(cycles, time_s) <= LONGEST_CYCLE_S][:, ::2].T
     result = np.zeros_like(score)
-    for level in np.flatnonzero(np.bincount(score)[1:]) + 1:
-        starts, stops = runs(score >= level, time_s)
+    for level in range(1, int(score.max()) + 1):
+        starts, stops = runs(score >= level, time_s, gaps)
         lasts_s = elapsed[stops] - elapsed[starts] + 1e-6
         held, seen = lasts_s >= held_s, (lasts_s >= GLIMPSE_S) & (stops - starts > 1)
         # Each cycle needs an episode of its own, whose middle lies within it.
-        before = np.searchsorted((starts + stops)[seen] // 2, edges)
-        recurs = before[(np.diff(before) > 0).all(1)]
-        held[seen] |= cover(recurs[:, 0], recurs[:, -1], int(seen.sum()))
+        if (seen & ~held).any():
+            before = np.searchsorted((starts + stops)[seen] // 2, edges)
+            recurs = before[:, (np.diff(before, axis=0) > 0).all(0)]
+            held[seen] |= cover(recurs[0], recurs[-1], int(seen.sum()))
         result[cover(starts[held], stops[held], len(score))] = level
     return result
 

@@ -196,11 +196,11 @@ def with_values(text: str, section: Sequence[str | int], values: Mapping[str, An
     for depth, name in enumerate(section, 1):
         if isinstance(name, int):
             table = table[name]
-        else:
+        elif isinstance(table, dict):
             spelled = next((key for key in table if key.lower() == name.lower()), name)
             table = table.setdefault(spelled, tomlkit.table(depth < len(section)))
-        if not isinstance(table, dict | list):
-            raise InputError(f"{name} is a value in the task file, not a heading.")
+    if not isinstance(table, dict):
+        raise InputError(f"{section[0]} is not a heading that takes such values.")
     for key in list(table):
         rivals = [name for name in LOADS if (name == "load") != (key.lower() == "load") and key.lower() in LOADS]
         if key.lower() in values or any(values.get(name) is not None for name in rivals):

@@ -39,13 +39,9 @@ def train_network(
     optional: list[slice],
     classes: int,
     updates: int,
-    misleading: float,
     rng: np.random.Generator,
 ) -> dict[str, Array]:
-    """`rows` are all recordings end to end. Each `optional` slice of the columns is sometimes blanked.
-
-    A `misleading` share of the steps is shown another moment's features.
-    """
+    """`rows` are all recordings end to end. Each `optional` slice of the columns is sometimes blanked."""
     torch = needs("torch")
     functional = torch.nn.functional
     device = "cuda" if torch.cuda.is_available() else "cpu"
@@ -82,11 +78,8 @@ def train_network(
             np.arange(length) * np.exp(rng.normal(0, 0.2, (count, 1)))
         ).astype(int)
         index = np.where(rng.random((count, 1)) < REORDERED, reordered[along % len(reordered)], along % len(rows))
-        shown = np.where(
-            rng.random(index.shape) < misleading * (length > 6), rng.integers(len(rows), size=index.shape), index
-        )
         gain, offset = torch.randn((2, count, 1, rows.shape[1]), generator=random)
-        crops = torch.addcmul(OFFSET * offset, torch.from_numpy(rows[shown]), 1 + GAIN * gain)
+        crops = torch.addcmul(OFFSET * offset, torch.from_numpy(rows[index]), 1 + GAIN * gain)
         crops += noise[int(rng.integers(3 * BATCH_STEPS)) :][: count * length].view(crops.shape)
         for columns in optional:
             crops[torch.from_numpy(rng.random(count) < 0.15), :, columns] = 0

@@ -16,9 +16,6 @@ from ergoscope.data.series import window_mean
 
 _MOST_COLUMNS = 256
 """Wider feature tables are reduced to their main components."""
-_MISLEADING = {"features": 0.5, "image": 0.5}
-"""Learned features are far cleaner on the people whom they were learned from than on others, so training spoils them.
-"""
 UPDATES = (400, 1800)
 """The least and the most, between which training grows with the labelled time."""
 
@@ -55,7 +52,7 @@ def fit(
     if settings["epochs"]:
         updates = max(1, settings["epochs"] * len(rows) // BATCH_STEPS)
     trained = Trained(tensors=tensors)
-    trained.put("network", train_network(rows, truth, optional, len(classes), updates, _MISLEADING.get(name, 0), rng))
+    trained.put("network", train_network(rows, truth, optional, len(classes), updates, rng))
     parts = np.split(
         np.where(np.isnan(raw), np.nan, rows) if raw.shape == rows.shape else rows,
         np.cumsum([len(c) for c in clocks])[:-1],

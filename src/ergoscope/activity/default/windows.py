@@ -1,6 +1,6 @@
 """Classifying windows by themselves. It suits short clips of one action, and long bouts of one activity."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
@@ -23,7 +23,7 @@ _WIDE = 100
 
 def _windows(
     example: Example, name: str, names: list[str], starts_s: Array, length_s: float, clips: bool
-) -> list[Array]:
+) -> Iterator[Array]:
     """For each sensor, or for the one input: (windows, channels, samples)."""
     data = example.timed[name]
     samples = (64 if clips else 125) if name == "imu" else 32
@@ -34,16 +34,15 @@ def _windows(
         wanted_s = (starts_s[:, None] + np.linspace(0, length_s, samples, endpoint=False)).ravel().clip(max=clock_s[-1])
     else:
         clock_s = np.arange(start_s, end_s - 1e-6, length_s / samples)
-    parts = (
-        [sensor_channels(data, own, clock_s) for own in by_sensor(names).values()]
-        if name == "imu" and isinstance(data, Signals)
-        else [frame_channels(data, names, clock_s)]
-    )
-    if clips:
-        return [
-            resample(part, clock_s, wanted_s).reshape(len(starts_s), samples, -1).transpose(0, 2, 1) for part in parts
-        ]
-    return [gather(part, np.rint((starts_s - start_s) * samples / length_s).astype(int), samples) for part in parts]
+    for own in by_sensor(names).values() if name == "imu" else [names]:
+        if name == "imu" and isinstance(data, Signals):
+            channels = sensor_channels(data, own, clock_s)
+        else:
+            channels = frame_channels(data, own, clock_s)
+        if clips:
+            yield resample(channels, clock_s, wanted_s).reshape(len(starts_s), samples, -1).transpose(0, 2, 1)
+        else:
+            yield gather(channels, np.rint((starts_s - start_s) * samples / length_s).astype(int), samples)
 
 
 def _describe(kernels: dict[str, Array], clips: bool, windows: Array) -> Array:
@@ -81,7 +80,7 @@ def fit(
     gathered, truth, groups = [], [], []
     for example in examples:
         for starts_s, length_s, labels in _training_spans(example, clips, hop_s):
-            gathered.append(_windows(example, name, names, starts_s, length_s, clips))
+            gathered.append(list(_windows(example, name, names, starts_s, length_s, clips)))
             truth += [classes.index(label) for label in labels]
             groups += [example.subject] * len(labels)
     trained, blocks = Trained(), []

@@ -9,7 +9,10 @@ from ergoscope.activity.interface import UNKNOWN, Prediction, Trained
 from ergoscope.activity.sparse.classifier import classify
 from ergoscope.activity.sparse.node import message_type
 from ergoscope.data.arrays import Array
+from ergoscope.data.series import window_mean
 
+_BLUR = 0.8
+"""Votes are averaged over this many of the shortest segments either way, so that one stray cut makes no action."""
 _QUORUM = 0.25
 """The share of the segments over a moment that must be accepted, and agree, for it to get a label."""
 
@@ -65,6 +68,8 @@ class BaseStation:
         np.add.at(votes, (first, found), index)
         np.add.at(votes, (stop, found), -index)
         votes = np.cumsum(votes, 0)[:-1]
+        blur_s = _BLUR * lengths_s[0] * (len(lengths_s) > 2)
+        votes = window_mean(votes, middles_s, blur_s, blur_s)
         expected = 1 if count == 1 else lengths_s[:-1].sum() / settings["hop_s"] / (2 if len(lengths_s) > 2 else 1)
         support = (votes.max(1) / expected).clip(0, 1)
         return Prediction(

@@ -60,7 +60,7 @@ def _segments(
                 rng.choice(settings["lengths_s"], len(brief)),
             )
             slack_s = np.where(
-                brief, rng.normal(0, 0.06, len(brief)) * length_s, rng.random(len(brief)) * (end_s - start_s - length_s)
+                brief, rng.normal(0, 0.12, len(brief)) * length_s, rng.random(len(brief)) * (end_s - start_s - length_s)
             )
             rows.append(np.column_stack([example, np.full(len(brief), number), end_s - slack_s, length_s]))
     return np.vstack(rows)

@@ -61,7 +61,7 @@
 #if "reba" in s {
   if s.lifting.lifts.len() > 0 [= Lifts: Revised NIOSH Lifting Equation
     #if s.lifting.to_enter.len() > 0 [Not yet entered: #s.lifting.to_enter.join("; "). The limits are the best case.]
-    #if s.lifting.composite_index != none [The composite index is *#s.lifting.composite_index*.]
+    #if s.lifting.composite_index != none [Each row is scored as if every lift were like it; the composite index of the mix is *#s.lifting.composite_index*.]
     #listing((auto,) * 7 + (1fr,), ("At", "H, " + s.lifting.worst.length_unit, "V", "Load, " + s.lifting.worst.mass_unit, "Limit", "Index", "Limited by", "Outside the scope"), s.lifting.lifts.slice(0, calc.min(30, s.lifting.lifts.len())).map(l => (
       clock(l.start_s), num(l.origin_h) + " → " + num(l.destination_h), num(l.origin_v) + " → " + num(l.destination_v), num(l.load), num(l.weight_limit), chip(num(l.lifting_index), l.severity), l.limiting_words, l.outside_scope)))]
   for (index, posture) in s.postures.enumerate() { block(breakable: false)[
