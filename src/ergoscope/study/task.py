@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, cast
 
 import numpy as np
 import tomlkit
@@ -201,10 +201,10 @@ def with_values(text: str, section: Sequence[str | int], values: Mapping[str, An
             table = table.setdefault(spelled, tomlkit.table(depth < len(section)))
     if not isinstance(table, dict):
         raise InputError(f"{section[0]} is not a heading that takes such values.")
-    for key in list(table):
+    for key, value in cast(Any, table).unwrap().items():
         rivals = [name for name in LOADS if (name == "load") != (key.lower() == "load") and key.lower() in LOADS]
         if key.lower() in values or any(values.get(name) is not None for name in rivals):
-            before[key.lower()] = table.unwrap()[key]
+            before[key.lower()] = value
             del table[key]
     table.update({name: value for name, value in values.items() if value is not None})
     return tomlkit.dumps(document), before
