@@ -8,6 +8,7 @@ import polars as pl
 import pytest
 
 import ergoscope
+from ergoscope.activity.decoding import class_offsets
 from ergoscope.activity.interface import Options
 from ergoscope.activity.model import load_model, train_model
 from ergoscope.activity.periodicity import find_cycles
@@ -108,3 +109,17 @@ def test_evaluation_and_its_page(sensor_data, tmp_path):
     assert (scores["accuracy"], [fold["name"] for fold in scores["folds"]]) == (100, ["p0", "p1", "p2"])
     assert "Confusion" in (tmp_path / "e.html").read_text("utf-8")
     assert "leaks" in ergoscope.evaluate(sensor_data, split="half")["split"]
+
+
+def test_a_class_that_swallows_its_look_alike_gives_the_time_back():
+    truth = np.repeat([0, 1, 2, 3], 50)
+    evidence = 5.0 * np.eye(4)[truth]
+    evidence[truth == 1, 0] = 5.5
+    assert (evidence + class_offsets(evidence, np.full(4, 0.25))).argmax(1).tolist() == truth.tolist()
+
+
+@pytest.mark.parametrize("lengths", [[120, 20, 30, 30], [100, 100, 0, 0]])
+def test_sure_answers_stand_however_unusual_their_shares(lengths):
+    truth = np.repeat([0, 1, 2, 3], lengths)
+    evidence = 5.0 * np.eye(4)[truth]
+    assert (evidence + class_offsets(evidence, np.full(4, 0.25))).argmax(1).tolist() == truth.tolist()

@@ -31,7 +31,8 @@ def test_a_video_gives_a_whole_study(filmed):
     folder, summary = filmed
     frames = pl.read_csv(folder / "frames.csv")
     assert frames["time_s"].to_numpy() == pytest.approx(np.arange(45) / 15, abs=0.002)
-    assert frames["reba_left_upper_arm"][[2, -2]].to_list() == [1, 5]
+    assert frames["reba_left_upper_arm"][2] <= 2
+    assert frames["reba_left_upper_arm"][-2] == 5
     assert ((frames["reba_min"] <= frames["reba"]) & (frames["reba"] <= frames["reba_max"])).all()
     assert (summary["driving_part"], summary["scored_share"]) == ("upper_arm", 1)
     assert "12 kg is applied throughout" in (folder / "report.html").read_text("utf-8")

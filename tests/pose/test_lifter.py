@@ -32,7 +32,7 @@ def test_gravity_does_not_follow_the_camera(camera):
 
 def test_the_rest_of_the_worksheet():
     def share(take, line):
-        return np.mean([assess(lift(track(take, yaw), CENTRE)).score(line) for yaw in range(20, 360, 60)])
+        return np.mean([assess(lift(track(take, yaw), CENTRE)).score(line) for yaw in range(20, 360, 20)])
 
     assert share(body(seconds(2), neck_flexion=30), "reba_neck_position") > 1.8
     assert share(body(seconds(2), trunk_twist=45), "reba_trunk_turned") > 0.8

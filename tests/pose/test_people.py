@@ -19,13 +19,15 @@ def across(track):
     return track.xy[:, LANDMARK["nose"], 0]
 
 
-def test_two_people_keep_their_identities_as_they_cross():
+@pytest.mark.parametrize("speed", [0.4, 0.55, 0.7])
+def test_two_people_keep_their_identities_as_they_cross(speed):
     time_s = np.arange(60) / 15
     people = [
-        (facing_camera(time_s, travel_x=way * (time_s - 2) * 0.55), clothes) for way, clothes in ((1, BLUE), (-1, RED))
+        (facing_camera(time_s, travel_x=way * (time_s - 2) * speed), clothes) for way, clothes in ((1, BLUE), (-1, RED))
     ]
     tracks = find(scenes(people), time_s)
-    assert sorted(round(across(track)[-1] - across(track)[0], 1) for track in tracks) == [-0.6, 0.6]
+    travelled = sorted(across(track)[-1] - across(track)[0] for track in tracks)
+    assert travelled == pytest.approx([-1.17 * speed, 1.17 * speed], abs=0.05)
 
 
 def test_someone_who_returns_is_the_same_person_and_a_stranger_is_not():

@@ -4,8 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ergoscope.activity.interface import softmax
 from ergoscope.data.arrays import Array
 from ergoscope.data.example import Example
+
+_SAME_JOB = 0.6
+"""A recording is the whole job if this much of its time divides among the classes as the training time does."""
+_MOST_BIAS, _PULL = 1.5, 0.85
+"""The largest correction to a class's log odds, well below a sure answer's lead of about 5, and how hard it pulls."""
 
 
 def successions(examples: Sequence[Example], classes: Sequence[str]) -> Array:
@@ -16,6 +22,22 @@ def successions(examples: Sequence[Example], classes: Sequence[str]) -> Array:
         np.add.at(counts, (order[:-1], order[1:]), 1)
     np.fill_diagonal(counts, 0)
     return counts
+
+
+def class_offsets(evidence: Array, shares: Array) -> Array:
+    """What to add to each class's log odds over one recording, given its `shares` of the training time.
+
+    A new person or camera shifts the odds of whole classes, so that some steps swallow their look-alikes. Doubtful
+    moments are therefore tipped towards the classes that have too little time. Part of a job is left as it is.
+    """
+    offsets, sample = np.zeros(len(shares)), evidence[:: 1 + len(evidence) // 5000]
+    if np.minimum(softmax(sample).mean(0), shares).sum() < _SAME_JOB:
+        return offsets
+    for _ in range(30):
+        lacking = np.log((shares + 0.01) / (softmax(sample + offsets).mean(0) + 0.01))
+        offsets = (offsets + 0.7 * (_PULL * lacking - (1 - _PULL) * offsets)).clip(-_MOST_BIAS, _MOST_BIAS)
+    # The decoder's transitions favour long classes too, so half of the classifier's own preference is taken out.
+    return offsets - np.log(shares + 1e-3) / 2
 
 
 def transitions(counts: Array, mean_steps: Array, freedom: float) -> Array:

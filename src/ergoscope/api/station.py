@@ -37,8 +37,8 @@ PageServer = Callable[[Station, str, int, ExitStack], None]
 
 
 def run_station(
-    source: PathName,
     serve_page: PageServer,
+    source: PathName,
     *,
     model: PathName | None = None,
     task: PathName | None = None,

@@ -56,8 +56,12 @@ def link(appearances: Sequence[Appearance], centre: Array) -> list[Track]:
     return [replace(track, person=number) for number, track in enumerate(tracks, 1)]
 
 
+def log_colours(colours: Array) -> Array:
+    return np.log(colours + 25.0)
+
+
 def _clothes(chain: Sequence[Appearance]) -> Array:
-    return known_mean(np.log(np.concatenate([part.colours for part in chain]) + 25.0), 0)
+    return known_mean(log_colours(np.concatenate([part.colours for part in chain])), 0)
 
 
 def clothes_distance(a: Array, b: Array) -> float:

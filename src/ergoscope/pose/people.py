@@ -16,6 +16,7 @@ from ergoscope.pose import heads
 from ergoscope.pose.detectors import Detector, face_detector, person_detector, tiles
 from ergoscope.pose.evidence import SURE
 from ergoscope.pose.flips import repair_flips
+from ergoscope.pose.handovers import appearances
 from ergoscope.pose.identities import Appearance, link
 from ergoscope.pose.landmarks import Landmarker
 from ergoscope.pose.runtime import WORKERS
@@ -97,10 +98,9 @@ def observe(networks: Networks, frames: Iterable[Frame], sweep_faces: bool) -> O
                 faces.update(step[0])
             times += [frame.time_s for frame in step]
             size = np.array(step[0].image.shape[1::-1])
-    parts = [(tracklet, tracklet.track()) for tracklet in tracker.tracklets]
-    people = [Appearance(track, np.array(part.looks)) for part, track in parts if _is_person(part, np.ptp(times))]
+    people = appearances([tracklet for tracklet in tracker.tracklets if _is_person(tracklet, np.ptp(times))])
 
-    rows = [heads.track_heads(track) for _, track in parts]
+    rows = [heads.track_heads(tracklet.track()) for tracklet in tracker.tracklets]
     tracked = heads.as_heads(rows)
     sighted = np.array([(time_s, *face / size.max()) for time_s, face in tracker.strangers]).reshape(-1, 4)
     strangers = sighted[~heads.covered(tracked, sighted[:, 0], sighted[:, 1:] * [1, 1, 0])]

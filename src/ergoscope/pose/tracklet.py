@@ -55,7 +55,8 @@ class Tracklet:
     """Each time that the evidence for a person was weighed, with its weight."""
     times: list[float] = field(default_factory=list)
     rows: list[Array] = field(default_factory=list)
-    looks: list[Array] = field(default_factory=list)
+    looks: dict[float, Array] = field(default_factory=dict)
+    """The colours of the clothes, by time."""
     _looked_s: float = -np.inf
 
     def add(self, frame: Frame, body: Body) -> None:
@@ -65,7 +66,7 @@ class Tracklet:
         self.rows.append(np.column_stack([body.xy / max(frame.image.shape[:2]), body.visibility, body.rough_m]))
         if abs(frame.time_s - self._looked_s) >= _LOOK_EVERY_S:
             self._looked_s = frame.time_s
-            self.looks.append(clothing(frame.image, body))
+            self.looks[frame.time_s] = clothing(frame.image, body)
 
     def forget_from(self, time_s: float) -> None:
         while len(self.times) > 1 and self.times[-1] >= time_s:
@@ -75,7 +76,7 @@ class Tracklet:
         """Keeps the best check, which tells a person from a thing, and the last three."""
         kept = [index for index, at_s in enumerate(self.times) if at_s >= time_s] or [len(self.times) - 1]
         self.times, self.rows = [self.times[index] for index in kept], [self.rows[index] for index in kept]
-        self.looks = self.looks[-1:]
+        self.looks = dict([self.looks.popitem()])
         if len(self.checks) > 4:
             self.checks = [max(self.checks[:-3], key=lambda check: check[1]), *self.checks[-3:]]
 

@@ -1,8 +1,10 @@
 """`ergoscope live`, with the station's full-screen page."""
 
+import inspect
 import socket
 import threading
 from contextlib import ExitStack
+from functools import partial
 from typing import Any
 
 from ergoscope.api.live_loop import Station
@@ -17,9 +19,9 @@ def live(source: PathName, **settings: Any) -> None:
     """Score a webcam, an RTSP stream, wearables over MQTT or a replayed file, until it ends or `stop` is set.
 
     The settings are the command's options, and also `on_update`, which is called with each `Update`, and `stop`, an
-      event.
+    event.
     """
-    run_station(source, _serve_page, **settings)
+    run_station(_serve_page, source, **settings)
 
 
 def _serve_page(station: Station, host: str, port: int, stack: ExitStack) -> None:
@@ -50,3 +52,6 @@ def _serve_page(station: Station, host: str, port: int, stack: ExitStack) -> Non
     thread.start()
     stack.callback(thread.join, 3)
     stack.callback(setattr, server, "should_exit", True)
+
+
+live.__signature__ = inspect.signature(partial(run_station, _serve_page))  # type: ignore[attr-defined]

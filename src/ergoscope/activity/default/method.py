@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ergoscope.activity.decoding import successions, transitions, viterbi
+from ergoscope.activity.decoding import class_offsets, successions, transitions, viterbi
 from ergoscope.activity.default import sequences, windows
 from ergoscope.activity.default.novelty import fit_novelty, strangeness
 from ergoscope.activity.interface import (
@@ -34,7 +34,7 @@ BOUT_S = 60.0
 """Labels that usually last longer are bouts of an activity, not steps of a job."""
 _FREEDOMS = (0.05, 1.0)
 """A recording is decoded as following the usual order of steps and as following none, and the better fit is kept."""
-_STEP_WEIGHT = 0.6
+_STEP_WEIGHT = 0.45
 _BRIEF_S, _DAWDLE = 10.0, 4.0
 """A step that never took longer than this, and now takes so many times its longest, is a wait."""
 
@@ -57,7 +57,8 @@ def _plan(examples: Sequence[Example], durations: list[Array]) -> dict[str, Any]
         }
     sample_s = sample_step_s(examples)
     wanted_s = np.clip(np.percentile([np.median(own) for own in durations], 15) / 8, 0.05, 0.5)
-    return {"mode": "sequences", "hop_s": sample_s * max(1, round(wanted_s / sample_s)), "whole_s": 0}
+    job_s = float(np.median([sum(s.end_s - s.start_s for s in one.labels) for one in examples]))
+    return {"mode": "sequences", "hop_s": sample_s * max(1, round(wanted_s / sample_s)), "whole_s": 0, "job_s": job_s}
 
 
 def fit(examples: Sequence[Example], classes: Sequence[str], options: Options) -> Trained:
@@ -65,6 +66,7 @@ def fit(examples: Sequence[Example], classes: Sequence[str], options: Options) -
     settings: dict[str, Any] = _plan(examples, durations) | {"inputs": layout(examples), "epochs": options.epochs}
     trained = Trained(settings, {"successions": successions(examples, classes)})
     trained.tensors["mean_s"] = np.array([own.mean() for own in durations])
+    trained.tensors["shares"] = np.array([own.sum() for own in durations]) / np.concatenate(durations).sum()
     trained.tensors["longest_s"] = np.array([own.max() if len(own) >= 5 else np.inf for own in durations])
     learner = sequences if settings["mode"] == "sequences" else windows
     for name in settings["inputs"]:
@@ -91,6 +93,12 @@ def predict(trained: Trained, example: Example) -> Prediction:
     voters = np.isfinite(np.array(votes)[..., :1]).sum(0)
     # Streams see the same movement, so their votes are not independent, and add up more slowly than if they were.
     evidence = np.nansum(votes, axis=0) / np.sqrt(voters.clip(1))
+    # A window across a change of activity is unlike either, so the oddness must outlast a window.
+    reach_s = 1.2 * settings.get("window_s", 1.25)
+    unlike = window_mean(known_mean(np.array(strange), 0) > 1, edges_s[:-1], reach_s, reach_s)
+    working = (voters[:, 0] > 0) & (unlike <= 0.5)
+    if settings["mode"] == "sequences" and working.sum() * settings["hop_s"] >= settings["job_s"] / 2:
+        evidence = evidence + class_offsets(evidence[working], tensors["shares"])
 
     # Neighbouring windows share most of their samples, so each counts for a part.
     weight = _STEP_WEIGHT if settings["mode"] == "sequences" else settings["hop_s"] / settings["window_s"]
@@ -108,8 +116,5 @@ def predict(trained: Trained, example: Example) -> Prediction:
             and settings["mode"] != "clips"
         ):
             path[first:stop] = UNLIKE
-    # A window across a change of activity is unlike either, so the oddness must outlast a window.
-    reach_s = 1.2 * settings.get("window_s", 1.25)
-    unlike = window_mean(known_mean(np.array(strange), 0) > 1, edges_s[:-1], reach_s, reach_s)
     confidence = np.where(unlike > 0.5, unlike, confidence)
     return Prediction(edges_s, np.where(voters[:, 0] == 0, UNKNOWN, np.where(unlike > 0.5, UNLIKE, path)), confidence)
