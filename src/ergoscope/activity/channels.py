@@ -11,6 +11,8 @@ from ergoscope.data.skeleton import Skeleton, both_sides
 
 BODY = both_sides("shoulder", "elbow", "wrist", "hip", "knee", "ankle")
 _BRIDGE_S, _SETTLED_S = 0.3, 30.0
+_STRAP_RAD, _VIGOUR = np.radians(15), 0.25
+"""How people differ: the spread of a sensor's turn about each axis, and of the log of a movement's size."""
 
 
 def on_clock(values: Array, time_s: Array, wanted_s: Array) -> Array:
@@ -64,20 +66,42 @@ def frame_channels(data: Skeleton | Signals, names: Sequence[str], wanted_s: Arr
 
 
 def sensor_channels(signals: Signals, names: Sequence[str], wanted_s: Array) -> Array:
-    """One sensor's accelerations and rates, their sizes and vertical parts, and its tilt. Its heading is left out."""
+    """One sensor's accelerations and rates, their sizes and vertical parts, and its tilt. Its heading is left out.
+
+    The channels that turn with the sensor come first, in threes.
+    """
     raw = on_clock(signals.columns(names), signals.time_s, wanted_s)
-    kinds = [name.rpartition(".")[2].rpartition("_")[0] for name in names]
+    kinds = _kinds(names)
     signal = {kind: raw[:, [kind == other for other in kinds]] for kind in kinds}
     parts = [
         signal[kind] / (GRAVITY if "acc" in kind else 2) for kind in ("acc", "linear_acc", "gyro") if kind in signal
     ]
     vectors = [part for part in parts if part.shape[1] == 3]
+    parts = vectors + [part for part in parts if part.shape[1] != 3]
+    if "quat" in signal:
+        parts.insert(0, up_in_sensor(unit(signal["quat"])))
     if "acc" in signal and signal["acc"].shape[1] == 3:
         up = unit(window_mean(signal["acc"], wanted_s, 1.0, 0)).astype(np.float32)
         parts += [dot(vector, up)[:, None] for vector in vectors]
-    if "quat" in signal:
-        parts.append(up_in_sensor(unit(signal["quat"])))
     return np.hstack([*parts, *(norm(vector)[:, None] for vector in vectors)], dtype=np.float32)
+
+
+def _kinds(names: Sequence[str]) -> list[str]:
+    return [name.rpartition(".")[2].rpartition("_")[0] for name in names]
+
+
+def worn_by_others(windows: Array, names: Sequence[str], rng: np.random.Generator) -> Array:
+    """(windows, `sensor_channels`, samples) as if each were strapped on a little turned, and moved more or less."""
+    from scipy.spatial.transform import Rotation
+
+    kinds = _kinds(names)
+    vectors = sum(kinds.count(kind) == 3 for kind in ("acc", "linear_acc", "gyro")) + ("quat" in kinds)
+    turn = Rotation.from_rotvec(rng.normal(0, _STRAP_RAD, (len(windows), 3))).as_matrix().astype(np.float32)
+    level = known_mean(windows, 2)[..., None]
+    varied = level + (windows - level) * np.exp(_VIGOUR * rng.standard_normal((len(windows), 1, 1), np.float32))
+    for at in range(0, 3 * vectors, 3):
+        varied[:, at : at + 3] = turn @ varied[:, at : at + 3]
+    return varied
 
 
 def spread(rows: Array) -> tuple[Array, Array]:

@@ -9,7 +9,8 @@ from ergoscope.data.arrays import Array
 
 DILATIONS, TAPS = (1, 2, 3, 5, 7), 9
 MOST_CORRELATED = 16
-_FLOOR = np.float32(0.02)
+_FLOOR = np.float32(0.003)
+"""About a sensor's noise, in g."""
 _BLOCK_VALUES = 150_000
 
 

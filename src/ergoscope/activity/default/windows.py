@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ergoscope.activity.channels import frame_channels, sensor_channels
+from ergoscope.activity.channels import frame_channels, sensor_channels, worn_by_others
 from ergoscope.activity.default.ridge import fit_ridge, ridge_logits
 from ergoscope.activity.interface import Trained, by_sensor
 from ergoscope.activity.window_features import course, gather, in_blocks, kernel_features, random_kernels, statistics
@@ -86,7 +86,10 @@ def fit(
     trained, blocks = Trained(), []
     for sensor, parts in enumerate(zip(*gathered)):
         windows = np.concatenate(parts)
-        count = max(12, (160 if clips else 100) // len(gathered[0]))
+        if name == "imu" and not clips:
+            windows = worn_by_others(windows, list(by_sensor(names).values())[sensor], rng)
+        # Filters tell much of a lone sensor. With several, they mostly learn the training people's gait.
+        count = max(12, 160 // len(gathered[0])) if clips else max(2, 60 // len(gathered[0]) ** 2)
         kernels = random_kernels(rng, windows, count)
         if clips:
             shapes = random_kernels(rng, windows / (windows.std(2, keepdims=True) + np.float32(0.1)), count)
