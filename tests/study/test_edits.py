@@ -51,6 +51,15 @@ def test_edits_outlive_a_second_tab_and_a_reanalysis(demo_study, tmp_path):
     assert "12 kg" in summary["load_statement"]
 
 
+def test_a_report_that_a_crash_left_behind_is_brought_up_to_date(study):
+    crashed = Workbench(study)
+    assert not crashed.refresher.busy
+    crashed.apply({"kind": "enter", "section": ["job"], "values": {"site": "Hall 7"}})
+    crashed.refresher.cancel()
+    Workbench(study).refresher.finish()
+    assert "Hall 7" in (study / "report.html").read_text("utf-8")
+
+
 def test_a_signed_revision_is_frozen_and_then_superseded(study):
     bench = Workbench(study)
     bench.sign("The assessor")

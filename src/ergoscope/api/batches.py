@@ -1,6 +1,5 @@
 """`ergoscope batch`."""
 
-import json
 import multiprocessing
 import os
 import threading
@@ -24,7 +23,7 @@ from ergoscope.report.spreadsheet import write_workbook
 from ergoscope.risk.levels import level_of
 from ergoscope.study.partial import check_target
 from ergoscope.study.ranking import job_row, ranked
-from ergoscope.study.store import write_json
+from ergoscope.study.store import read_summary, write_json
 
 MARK, STAMP = "batch.json", ".batch"
 RESULTS = ("index.html", "jobs.xlsx")
@@ -149,11 +148,7 @@ def _rank(items: Sequence[Item], problems: dict[Item, str], out: Path) -> dict[s
     jobs: dict[str, list[Item]] = {}
     for item in items:
         jobs.setdefault(item.job, []).append(item)
-    summaries = {
-        item: json.loads((out / item.study / "summary.json").read_text("utf-8"))
-        for item in items
-        if not problems.get(item)
-    }
+    summaries = {item: read_summary(out / item.study) for item in items if not problems.get(item)}
     rows = [
         job_row(
             job,

@@ -1,6 +1,5 @@
 """A folder of studies, as the workbench sees it: opening them, and making new ones from uploads."""
 
-import json
 import re
 import threading
 from collections.abc import Callable
@@ -15,7 +14,7 @@ from ergoscope.api.analysis import analyze
 from ergoscope.api.workbench import Workbench
 from ergoscope.data.errors import InputError
 from ergoscope.data.progress import listening
-from ergoscope.study.store import is_study
+from ergoscope.study.store import is_study, read_summary
 
 RECORDINGS = "recordings"
 MAX_UPLOAD_BYTES = 20_000_000_000
@@ -55,10 +54,7 @@ class Library:
         """The newest first."""
         rows = []
         for name, folder in self._folders().items():
-            try:
-                summary = json.loads((folder / "summary.json").read_text("utf-8"))
-            except (OSError, ValueError):
-                summary = {}
+            summary = read_summary(folder)
             rows.append({"name": name, "changed": datetime.fromtimestamp(folder.stat().st_mtime), "s": summary})
         return sorted(rows, key=lambda row: row["changed"], reverse=True)
 

@@ -11,7 +11,7 @@ from ergoscope.formats.tables import write_table
 from ergoscope.report.study_page import study_page
 from ergoscope.study.partial import building
 from ergoscope.study.results import Results
-from ergoscope.study.store import load_study, write_json
+from ergoscope.study.store import SUMMARY, load_study, write_json
 from ergoscope.study.summary import Summary, summarise
 from ergoscope.study.tables import all_tables
 
@@ -31,7 +31,7 @@ def write_outputs(results: Results, source: "Source | None", folder: Path) -> Su
         write_annotated(results, source, folder / VIDEO)
     progress.report("Writing the report", 0)
     pictures = posture_pictures(results, [posture["frame"] for posture in summary.get("postures", [])], source)
-    write_json(folder / "summary.json", summary)
+    write_json(folder / SUMMARY, summary)
     (folder / REPORT).write_text(study_page(results, summary, pictures), "utf-8")
     return summary
 

@@ -10,6 +10,7 @@ from ergoscope.data.errors import InputError
 from ergoscope.data.progress import listening
 from ergoscope.study.edits import Blur
 from ergoscope.study.results import Results
+from ergoscope.study.store import SUMMARY
 from ergoscope.video.source import Source
 
 PAUSE_S = 2.0
@@ -67,5 +68,6 @@ class Refresher:
             if source is None and any(isinstance(edit, Blur) for edit in results.study.edits):
                 # The video cannot be made again, and it shows what the assessor has asked to hide.
                 (self._folder / VIDEO).unlink(missing_ok=True)
-            for path in Path(scratch).iterdir():
+            # The summary moves last, since it says which edits the other files show.
+            for path in sorted(Path(scratch).iterdir(), key=lambda path: path.name == SUMMARY):
                 path.replace(self._folder / path.name)

@@ -37,6 +37,9 @@ class Workbench:
         self._lock, self._stamp = threading.RLock(), self._stamps()
         self._results = Results(store.load_study(folder))
         self.refresher = Refresher(folder, lambda: (self.results, self.source))
+        # A crash, or a task file edited by hand, leaves the report behind the study.
+        if store.read_summary(folder).get("fingerprint") != self._results.saved.fingerprint:
+            self.refresher.request()
 
     def _stamps(self) -> list[tuple[int, int] | None]:
         paths = (self.folder / name for name in (store.MANIFEST, store.TASK, store.EDITS))

@@ -22,7 +22,7 @@ from ergoscope.study.journal import with_journal
 from ergoscope.study.study import FORMAT_VERSION, Origin, Study
 from ergoscope.study.task import MAX_TASK_BYTES, parse_task
 
-MANIFEST, TASK, EDITS = "study.json", "task.toml", "edits.json"
+MANIFEST, TASK, EDITS, SUMMARY = "study.json", "task.toml", "edits.json", "summary.json"
 SKELETON, FOOTAGE, TABLES = "skeleton.parquet", "footage.safetensors", ("imu", "features", "inclination")
 MEASURED = (SKELETON, FOOTAGE, *(f"{name}.parquet" for name in TABLES))
 _HEAD_ARRAYS = ("start_s", "end_s", "circle")
@@ -43,6 +43,14 @@ def is_study(folder: Path) -> bool:
 
 def write_json(path: Path, content: Any) -> None:
     write_text(path, json.dumps(content, indent=1, ensure_ascii=False, allow_nan=False))
+
+
+def read_summary(folder: Path) -> dict[str, Any]:
+    """The figures as last written, which may be behind the edits. Empty if there are none."""
+    try:
+        return dict(json.loads((folder / SUMMARY).read_text("utf-8")))
+    except (OSError, ValueError, TypeError):
+        return {}
 
 
 def read_task_text(path: Path) -> str:

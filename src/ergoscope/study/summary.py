@@ -29,6 +29,7 @@ def summarise(results: Results) -> Summary:
     scored_s, fingerprint = results.scored_s, results.saved.fingerprint
     summary = {
         "format_version": FORMAT_VERSION,
+        "fingerprint": fingerprint,
         "source": study.origin.model_dump(exclude={"path"}),
         "job": study.task.job.model_dump(),
         "settings": {"preset": study.task.preset, "thresholds": asdict(results.limits)},

@@ -11,9 +11,9 @@ from ergoscope.activity.sparse.node import message_type
 from ergoscope.data.arrays import Array
 from ergoscope.data.series import window_mean
 
-_BLUR = 0.8
+_BLUR = 1.1
 """Votes are averaged over this many of the shortest segments either way, so that one stray cut makes no action."""
-_QUORUM = 0.25
+_QUORUM = 0.18
 """The share of the segments over a moment that must be accepted, and agree, for it to get a label."""
 
 

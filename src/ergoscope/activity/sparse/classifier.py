@@ -7,7 +7,7 @@ from ergoscope.data.arrays import Array
 
 PENALTY = 0.2
 MOST_DIMENSIONS = 10
-_SHRINKAGE = 0.5
+_SHRINKAGE = 0.2
 
 
 def fisher_projection(rows: Array, truth: Array) -> Array:

@@ -22,7 +22,9 @@ from ergoscope.data.example import Example
 ATOMS_PER_CLASS, SEGMENTS_PER_CLASS = 80, 300
 ONE_OFF_S, BOUT_WINDOW_S = 8.0, 5.0
 MOST_STRICT = 0.8
-NODE_LOSS, BASE_LOSS = 0.003, 0.03
+_STRETCH, _SHIFT = (0.85, 1.15), 0.08
+"""How a brief label varies in training: the range of its length, and the spread of its end as a share of that."""
+NODE_LOSS, BASE_LOSS = 0.003, 0.04
 """The shares of rightly classified training segments that the nodes' and the base station's thresholds give up."""
 
 
@@ -56,11 +58,13 @@ def _segments(
             brief = end_s - start_s <= (ONE_OFF_S if len(settings["lengths_s"]) > 1 else BOUT_WINDOW_S)
             length_s = np.where(
                 brief,
-                (end_s - start_s) * rng.uniform(0.85, 1.15, len(brief)),
+                (end_s - start_s) * rng.uniform(*_STRETCH, len(brief)),
                 rng.choice(settings["lengths_s"], len(brief)),
             )
             slack_s = np.where(
-                brief, rng.normal(0, 0.12, len(brief)) * length_s, rng.random(len(brief)) * (end_s - start_s - length_s)
+                brief,
+                rng.normal(0, _SHIFT, len(brief)) * length_s,
+                rng.random(len(brief)) * (end_s - start_s - length_s),
             )
             rows.append(np.column_stack([example, np.full(len(brief), number), end_s - slack_s, length_s]))
     return np.vstack(rows)
