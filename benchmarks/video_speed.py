@@ -1,4 +1,4 @@
-"""`analyze` beside MediaPipe's bare pose loop: whole processes, one after the other, on the same 60 frames/s video."""
+"""`analyze` beside MediaPipe's bare pose loop: whole processes, one after the other, on the same video."""
 
 import tempfile
 from pathlib import Path
@@ -31,6 +31,7 @@ def main(data, parts, scratch):
     analyze = [*ERGOSCOPE, "analyze", "--overwrite", "-o", scratch / "study"]
     clips = {
         "long": lambda: looped(data / "opencap/squat.mp4", scratch / "long.mp4", 8),
+        "slow": lambda: looped(data / "comfi/video/Lifting.mp4", scratch / "slow.mp4", 15),
         "short": lambda: data / "comfi/video/Screwing.mp4",
     }
     for video in (clips[part]() for part in parts if part in clips):
@@ -64,6 +65,6 @@ def main(data, parts, scratch):
 
 
 if __name__ == "__main__":
-    given = arguments(__doc__, ("long", "short", "memory"))
+    given = arguments(__doc__, ("long", "slow", "short", "memory"))
     with tempfile.TemporaryDirectory() as folder:
         main(given.data, given.parts, Path(folder))

@@ -5,6 +5,7 @@ import ergoscope
 from ergoscope.data.tracks import LANDMARK, OPPOSITE_LANDMARK, Track
 from ergoscope.pose import weights
 from ergoscope.pose.flips import repair_flips
+from ergoscope.pose.heads import is_body_part
 from ergoscope.pose.people import identify, load_networks, observe
 from ergoscope.video.decode import Frame
 from tests.drawn_people import BLUE, RED, draw_person, facing_camera, room, scenes
@@ -59,3 +60,11 @@ def test_a_wheel_with_the_wrong_hash_is_not_used(tmp_path, monkeypatch):
     with pytest.raises(ergoscope.InputError, match="SHA-256"):
         ergoscope.models()
     assert not list((tmp_path / "offline").iterdir())
+
+
+def test_a_knee_is_no_face_but_someone_behind_the_worker_is():
+    track = find(scenes([(facing_camera(np.zeros(1)), BLUE)]), [0])[0]
+    body, knee = (640 * track.xy[0], track.visibility[0]), 640 * track.xy[0, LANDMARK["left_knee"]]
+    assert is_body_part(body, np.r_[knee, 30])
+    assert not is_body_part(body, np.r_[knee, 6])
+    assert not is_body_part(body, np.r_[640 * track.xy[0, LANDMARK["nose"]] + [40, -5], 25])

@@ -1,3 +1,4 @@
+import av
 import cv2
 import numpy as np
 import pytest
@@ -70,3 +71,19 @@ def test_a_photo_is_turned_by_its_tag(tmp_path):
     (tmp_path / "a.JPG").write_bytes(plain[:2] + b"\xff\xe1" + (len(exif) + 2).to_bytes(2) + exif + plain[2:])
     image = read_still(open_source(tmp_path / "a.JPG"), 0)
     assert (image.shape, round(number(image))) == ((64, 96, 3), 0)
+
+
+@pytest.mark.parametrize(
+    ("name", "codec", "pixels"),
+    [("a.mp4", "libx264", "yuv420p"), ("a.mp4", "libx264", "yuvj420p"), ("a.mkv", "ffv1", "yuv420p10le")],
+)
+def test_reduced_frames_keep_their_colours(tmp_path, name, codec, pixels):
+    with av.open(str(tmp_path / name), "w") as file:
+        stream = file.add_stream(codec, 10, width=320, height=240, pix_fmt=pixels)
+        for _ in range(2):
+            file.mux(stream.encode(av.VideoFrame.from_ndarray(np.full((240, 320, 3), (230, 120, 20), "u1"), "rgb24")))
+        file.mux(stream.encode())
+    source = open_source(tmp_path / name)
+    whole, reduced = (next(read_frames(source, source.time_s, size)).image for size in (320, 160))
+    assert reduced.shape == (120, 160, 3)
+    assert reduced.mean((0, 1)) == pytest.approx(whole.mean((0, 1)), abs=4)

@@ -1,7 +1,7 @@
 """Pictures and video of a study, made from its source file. No unblurred frame is ever stored."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -39,11 +39,16 @@ def posture_pictures(results: Results, frames: Sequence[int], source: Source | N
     if source is None or footage is None or results.study.origin.privacy == "skeleton":
         severity = severities(results.assessment)
         return [jpeg(figure(worker, at, {part: int(values[at]) for part, values in severity.items()})) for at in frames]
-    from ergoscope.pose.people import faces_in, load_networks
+    from ergoscope.pose.people import heads_in, load_networks
 
-    find_faces, annotator = partial(faces_in, load_networks(models(), False)), Annotator(results, footage)
-    times = [float(worker.time_s[at]) for at in frames]
-    return [jpeg(annotator.picture(Frame(time_s, read_still(source, time_s)), find_faces)) for time_s in times]
+    networks, annotator = load_networks(models(), False), Annotator(results, footage)
+
+    def picture(time_s: float) -> bytes:
+        frame = Frame(time_s, read_still(source, time_s))
+        return jpeg(annotator.picture(frame, heads_in(networks, footage, frame)))
+
+    with ThreadPoolExecutor(3) as pool:
+        return list(pool.map(picture, worker.time_s[list(frames)].tolist()))
 
 
 def write_annotated(results: Results, source: Source, path: Path) -> None:
@@ -60,10 +65,10 @@ def write_annotated(results: Results, source: Source, path: Path) -> None:
 
 def blurred_still(video: Path, time_s: float) -> tuple[Array, Array]:
     """A frame of a video that has no study: as it is, and fit to be shown."""
-    from ergoscope.pose.people import faces_in, identify, load_networks, observe
+    from ergoscope.pose.people import heads_in, identify, load_networks, observe
 
     source, networks = open_source(video), load_networks(models(), False)
     image = read_still(source, float(source.time_s[nearest(source.time_s, np.array(time_s))]))
-    heads, blurred = identify([observe(networks, [Frame(0.0, image)], sweep_faces=False)]).heads, image.copy()
-    blur_circles(blurred, np.vstack([heads.at(0.0), faces_in(networks, image)]))
+    frame, blurred = Frame(0.0, image), image.copy()
+    blur_circles(blurred, heads_in(networks, identify([observe(networks, [frame], sweep_faces=False)]), frame))
     return image, blurred

@@ -70,15 +70,13 @@ def figure_at(results: Results, time_s: float, turn_deg: float) -> bytes | None:
 
 def footage_at(results: Results, source: Source, time_s: float) -> bytes | None:
     """A whole frame, searched for faces afresh, for studies that have no annotated video."""
-    from ergoscope.pose.people import faces_in, load_networks
+    from ergoscope.pose.people import heads_in, load_networks
 
     if (footage := results.study.footage) is None:
         return None
     analysed_s = source.sample(results.study.origin.rate_hz)
     at_s = float(analysed_s[nearest(analysed_s, np.array(time_s))])
-    annotator, image = Annotator(results, footage), fit(read_still(source, at_s), VIDEO_LONG_SIDE_PX)
-    image = annotator.hidden(
-        Frame(at_s, image), np.vstack([footage.heads.at(at_s), faces_in(load_networks(models(), False), image)])
-    )
+    annotator, frame = Annotator(results, footage), Frame(at_s, fit(read_still(source, at_s), VIDEO_LONG_SIDE_PX))
+    image = annotator.hidden(frame, heads_in(load_networks(models(), False), footage, frame))
     annotator.draw(image, at_s, max(image.shape[:2]), np.zeros(2), labelled=True)
     return jpeg(image)

@@ -78,3 +78,8 @@ class Footage:
     @property
     def centre(self) -> Array:
         return self.size_px / self.size_px.max() / 2
+
+    def present(self, time_s: float) -> list[tuple[Track, int]]:
+        """The tracks that have a frame at this time, each with that frame's number."""
+        found = [(track, int(np.searchsorted(track.time_s, time_s - 1e-4))) for track in self.tracks]
+        return [(track, at) for track, at in found if at < len(track) and track.time_s[at] < time_s + 1e-4]

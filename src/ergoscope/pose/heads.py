@@ -3,12 +3,14 @@
 from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
 from ergoscope.data.arrays import Array
 from ergoscope.data.series import gap_after, usual_step_s
-from ergoscope.data.tracks import FACE, SHOULDERS, Heads, Track, body_size
+from ergoscope.data.skeleton import SEEN, SIDES, opposite
+from ergoscope.data.tracks import FACE, LANDMARK, SHOULDERS, Heads, Track, body_size
 from ergoscope.pose.detectors import Detector, tiles
 from ergoscope.pose.runtime import Region
 from ergoscope.video.decode import Frame
@@ -17,9 +19,16 @@ HOLD_S = 0.6
 """How long a blur outlasts the last sighting of its head, and precedes the first. It is wider then."""
 SWEEP_S = 0.5
 """The time in which every tile is searched for faces once."""
-FACE_SCORE, LARGE_FACE_SCORE = 0.5, 0.7
+FACE_SCORE, LARGE_FACE_SCORE, CLEAR_FACE_SCORE = 0.5, 0.7, 0.85
 _RADIUS_PER_WIDTH = 0.85
 _NEAR_S, _WIDER, _MAX_FOLLOWED = 0.1, 1.7, 40
+_CHAINS = ("ear", "shoulder", "elbow", "wrist", "index"), ("shoulder", "hip", "knee", "ankle", "toe")
+_PAIRS = [(f"{side}_{a}", f"{side}_{b}") for side in SIDES for chain in _CHAINS for a, b in pairwise(chain)]
+_PAIRS += [("nose", "left_ear"), ("nose", "right_ear"), ("left_hip", "right_hip"), ("left_shoulder", "right_shoulder")]
+_PAIRS += [(f"{side}_shoulder", opposite(f"{side}_hip")) for side in SIDES]
+_BONES = np.array([[LANDMARK[name] for name in pair] for pair in _PAIRS])
+Pose = tuple[Array, Array]
+"""A body's landmarks in pixels, and their visibility."""
 
 
 def track_heads(track: Track) -> Array:
@@ -54,11 +63,30 @@ def as_heads(rows: Iterable[Array]) -> Heads:
     return Heads(table[:, 0], table[:, 1], table[:, 2:].astype(np.float32))
 
 
-def faces_in_regions(detector: Detector, pool: Executor, image: Array, regions: Sequence[Region]) -> list[Array]:
-    """Faces as x, y and width. A large face is plain to see, so a doubtful large one is a torso or a table."""
+def faces_in_regions(
+    detector: Detector, pool: Executor, image: Array, regions: Sequence[Region], bodies: Sequence[Pose]
+) -> list[Array]:
+    """Faces as x, y and width. A large face is plain to see, so a doubtful large one is a torso or a table.
+
+    The detector also takes chests, knees and hands for faces. Blurring those would hide the posture, so a face on one
+    of the tracked `bodies` counts only if it is clear.
+    """
     large_px = 0.07 * max(image.shape[:2])
     found = [hit for hits in pool.map(lambda region: detector(image, region, FACE_SCORE), regions) for hit in hits]
-    return [hit.face for hit in found if hit.face[2] < large_px or hit.score >= LARGE_FACE_SCORE]
+    return [
+        hit.face
+        for hit in found
+        if (hit.face[2] < large_px or hit.score >= LARGE_FACE_SCORE)
+        and (hit.score >= CLEAR_FACE_SCORE or not any(is_body_part(body, hit.face) for body in bodies))
+    ]
+
+
+def is_body_part(body: Pose, face: Array) -> bool:
+    """Whether a supposed face lies on the visible head, trunk or limbs, and is too large to be a distant person's."""
+    xy, visibility = body
+    size, seen = body_size(xy), (visibility[_BONES] >= SEEN).all(1)
+    points = xy[_BONES[seen, 0]] + np.linspace(0, 1, 9)[:, None, None] * np.diff(xy[_BONES[seen]], axis=1)[:, 0]
+    return bool(face[2] > 0.1 * size and (np.linalg.norm(points - face[:2], axis=-1) < 0.16 * size).any())
 
 
 @dataclass
@@ -75,17 +103,20 @@ class FaceSearch:
         self._faces: list[_Face] = []
         self._active: list[_Face] = []
         self._tiles: list[Region] = []
-        self._turn, self._swept_s, self._long_side = 0, -np.inf, 1
+        self._turn, self._swept_s, self._long_side = 0.0, -np.inf, 1
 
-    def update(self, frame: Frame) -> None:
+    def update(self, frame: Frame, bodies: Sequence[Pose]) -> None:
         self._tiles = self._tiles or [tile for level in range(3) for tile in tiles(frame.image, level)]
         self._long_side = max(frame.image.shape[:2])
-        count = int(np.ceil(len(self._tiles) * min(1, (frame.time_s - self._swept_s) / SWEEP_S)))
-        regions = [self._tiles[(self._turn + index) % len(self._tiles)] for index in range(count)]
-        self._turn, self._swept_s = self._turn + count, frame.time_s
         self._active = [face for face in self._active if frame.time_s - face.times[-1] <= HOLD_S]
-        crops = [Region(x, y, 7 * width) for x, y, width in (face.boxes[-1] for face in self._active[:_MAX_FOLLOWED])]
-        for box in faces_in_regions(self._detector, self._pool, frame.image, crops + regions):
+        # A tracked body's own face needs no crop, since its head is blurred anyway.
+        boxes = [face.boxes[-1] for face in self._active]
+        boxes = [box for box in boxes if all(np.hypot(*(xy[0] - box[:2])) > box[2] / 2 for xy, _ in bodies)]
+        crops = [Region(x, y, 7 * width) for x, y, width in boxes[:_MAX_FOLLOWED]]
+        turn = self._turn + len(self._tiles) * min(1, (frame.time_s - self._swept_s) / SWEEP_S)
+        regions = crops + [self._tiles[index % len(self._tiles)] for index in range(int(self._turn), int(turn))]
+        self._turn, self._swept_s = turn, frame.time_s
+        for box in faces_in_regions(self._detector, self._pool, frame.image, regions, bodies):
             self._note(frame.time_s, box)
 
     def _note(self, time_s: float, box: Array) -> None:

@@ -31,7 +31,7 @@ SHORTEST_S = 0.5
 class Networks:
     def __init__(self, folder: Path, exact: bool) -> None:
         """They are compiled in the background, and each waits for its own when it is first used."""
-        pool = ThreadPoolExecutor(2)
+        pool = ThreadPoolExecutor(1)
         self._people, self._landmarks = (
             pool.submit(person_detector, folder, exact),
             pool.submit(Landmarker, folder, exact),
@@ -93,9 +93,9 @@ def observe(networks: Networks, frames: Iterable[Frame], sweep_faces: bool) -> O
         tracker = Tracker(networks.people, networks.landmarks, pool)
         faces = heads.FaceSearch(networks.faces, pool) if sweep_faces else None
         for step in steps(frames):
-            tracker.update(step)
+            bodies = tracker.update(step)
             if faces:
-                faces.update(step[0])
+                faces.update(step[-1], [(body.xy, body.visibility) for body in bodies])
             times += [frame.time_s for frame in step]
             size = np.array(step[0].image.shape[1::-1])
     people = appearances([tracklet for tracklet in tracker.tracklets if _is_person(tracklet, np.ptp(times))])
@@ -123,9 +123,12 @@ def _is_person(tracklet: Tracklet, clip_s: float) -> bool:
     return clip_s == 0 or (max(weights) >= SURE and lasts)
 
 
-def faces_in(networks: Networks, image: Array) -> Array:
-    """Circles over every face that a full search of one picture finds."""
+def heads_in(networks: Networks, footage: Footage, frame: Frame) -> Array:
+    """Circles to blur in a still. It can be studied at leisure, so it gets a full search for faces of its own."""
+    image, long_side = frame.image, max(frame.image.shape[:2])
+    bodies = [(track.xy[at] * long_side, track.visibility[at]) for track, at in footage.present(frame.time_s)]
     regions = [tile for level in range(3) for tile in tiles(image, level)]
     with ThreadPoolExecutor(WORKERS) as pool:
-        found = heads.faces_in_regions(networks.faces, pool, image, regions)
-    return heads.face_heads(np.zeros(len(found)), np.array(found) / max(image.shape[:2]))[:, 2:]
+        found = heads.faces_in_regions(networks.faces, pool, image, regions, bodies)
+    faces = heads.face_heads(np.zeros(len(found)), np.array(found) / long_side)[:, 2:]
+    return np.vstack([footage.heads.at(frame.time_s), faces])

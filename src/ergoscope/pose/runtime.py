@@ -16,6 +16,7 @@ os.environ["OPENVINO_TELEMETRY_OPTOUT"] = "1"
 import openvino
 
 WORKERS = min(8, len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
+_FIRST_USE = threading.Lock()
 
 
 class Region(NamedTuple):
@@ -46,6 +47,14 @@ class Network:
 
     def __init__(self, path: Path, outputs: Sequence[int], signed: bool, exact: bool) -> None:
         """`outputs` picks the results to compute. `signed` input runs from -1, not 0, to 1. `exact` forces f32."""
+        self._thread = threading.local()
+        # OpenVINO's bindings set up statics on first use and let go of the GIL meanwhile, so two threads that are
+        # both first deadlock. Each network is therefore built, and run once, alone.
+        with _FIRST_USE:
+            self._compile(path, outputs, signed, exact)
+            self(np.zeros((self.size, self.size, 3), np.uint8))
+
+    def _compile(self, path: Path, outputs: Sequence[int], signed: bool, exact: bool) -> None:
         core = openvino.Core()
         whole = core.read_model(path)
         model = openvino.Model([whole.get_results()[index] for index in outputs], whole.get_parameters())
@@ -64,7 +73,6 @@ class Network:
             "INFERENCE_PRECISION_HINT": "bf16" if reduced else "f32",
         }
         self._compiled = core.compile_model(steps.build(), "CPU", settings)
-        self._thread = threading.local()
 
     def __call__(self, crop: Array) -> list[Array]:
         """The outputs, which stay valid until this thread's next call."""

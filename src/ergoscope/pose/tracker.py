@@ -55,8 +55,8 @@ class Tracker:
         self._rejected: list[tuple[float, Detection]] = []
         self._evidence = partial(evidence, detector, landmarker)
 
-    def update(self, step: Sequence[Frame]) -> None:
-        """Take the next frames, from `steps`."""
+    def update(self, step: Sequence[Frame]) -> list[Body]:
+        """Take the next frames, from `steps`. Returns the bodies in the last."""
         jobs = [(frame, tracklet, tracklet.body.region) for frame in step for tracklet in self._active]
         run = self._pool.map if len(jobs) > 1 else map
         bodies = iter(list(run(lambda job: self._landmarker(job[0].image, job[2]), jobs)))
@@ -73,6 +73,7 @@ class Tracker:
         complete = bool(present) and len(present) >= len(self._active)
         if frame.time_s - self._searched_s >= (SEARCH_EVERY_S if complete else EMPTY_SEARCH_EVERY_S) - 1e-3:
             self._search(frame, present)
+        return present
 
     def forget_before(self, time_s: float) -> list[Tracklet]:
         """Drop the older past, which a live stream would pile up, and return the tracklets that go on."""

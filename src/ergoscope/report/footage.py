@@ -1,6 +1,6 @@
 """Footage fit to be shown: people hidden, and skeletons drawn in the colours of their risk."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,7 +10,7 @@ import numpy as np
 from ergoscope.data.arrays import Array
 from ergoscope.data.series import nearest
 from ergoscope.data.skeleton import SEEN
-from ergoscope.data.tracks import FACE, LANDMARKS, Footage, Track, body_size
+from ergoscope.data.tracks import FACE, LANDMARKS, Footage, body_size
 from ergoscope.report.drawing import PAPER, draw_label, draw_overlay
 from ergoscope.risk.body_parts import UNKNOWN, severities
 from ergoscope.risk.levels import level_of
@@ -20,7 +20,6 @@ from ergoscope.video.hide import blur_background, blur_circles
 
 VIDEO_LONG_SIDE_PX = 960
 PICTURE_PX = (768, 640)
-FaceFinder = Callable[[Array], Array]
 
 
 @dataclass(frozen=True)
@@ -32,10 +31,6 @@ class Annotator:
     def _severities(self) -> dict[int, dict[str, Array]]:
         return {person: severities(assessment) for person, (assessment, _) in self.results.people.items()}
 
-    def _present(self, time_s: float) -> list[tuple[Track, int]]:
-        found = [(track, int(np.searchsorted(track.time_s, time_s - 1e-4))) for track in self.footage.tracks]
-        return [(track, at) for track, at in found if at < len(track) and track.time_s[at] < time_s + 1e-4]
-
     def hidden(self, frame: Frame, circles: Array) -> Array:
         """The frame with the `circles` blurred, and more if the study's privacy setting says so."""
         origin = self.results.study.origin
@@ -43,12 +38,12 @@ class Annotator:
             return np.full_like(frame.image, PAPER)
         image = frame.image.copy()
         blur_circles(image, circles)
-        worker = [track.xy[at] for track, at in self._present(frame.time_s) if track.person == origin.person]
+        worker = [track.xy[at] for track, at in self.footage.present(frame.time_s) if track.person == origin.person]
         return blur_background(image, next(iter(worker), None)) if origin.privacy == "background" else image
 
     def draw(self, image: Array, time_s: float, scale: float, corner: Array, labelled: bool) -> None:
         """Skeletons on an image whose top left lies at `corner` in the picture, with `scale` pixels to a unit."""
-        for track, at in self._present(time_s):
+        for track, at in self.footage.present(time_s):
             xy = (track.xy[at] - corner) * scale
             is_worker = track.person == self.results.study.origin.person
             shown = np.where(track.visibility[at, :, None] >= SEEN / 2, xy, np.nan)
@@ -75,9 +70,9 @@ class Annotator:
                 self.draw(image, frame.time_s, max(image.shape[:2]), np.zeros(2), labelled=True)
             yield Frame(frame.time_s, image)
 
-    def picture(self, frame: Frame, find_faces: FaceFinder) -> Array:
-        """The worker, close up. A still can be studied at leisure, so it gets a search for faces of its own."""
-        image = self.hidden(frame, np.concatenate([self.footage.heads.at(frame.time_s), find_faces(frame.image)]))
+    def picture(self, frame: Frame, circles: Array) -> Array:
+        """The worker, close up, with the `circles` blurred."""
+        image = self.hidden(frame, circles)
         track = next(track for track in self.footage.tracks if track.person == self.results.study.origin.person)
         size = np.array(image.shape[1::-1])
         xy = (track.xy[nearest(track.time_s, np.array(frame.time_s))] * size.max()).clip(0, size)

@@ -73,7 +73,7 @@ def _decode(source: Source, time_s: Array, long_side_px: int) -> Generator[Frame
         run_up_s = 12 if container.format.name.startswith("mpeg") else 0
         if time_s[0] > 1 + run_up_s:
             container.seek(min(wanted) - round(run_up_s / tick_s), stream=stream)
-        reformatter, done, size = VideoReformatter(), 0, None
+        scaler, converter, done, size = VideoReformatter(), VideoReformatter(), 0, None
         for packet in container.demux(stream):
             # A frame that is not wanted, and that no other is predicted from, need not be decoded.
             stream.codec_context.skip_frame = "DEFAULT" if packet.pts in wanted else "NONREF"
@@ -85,7 +85,13 @@ def _decode(source: Source, time_s: Array, long_side_px: int) -> Generator[Frame
                 if size is None:
                     scale = min(1, long_side_px / max(frame.width * stretch, frame.height))
                     size = [max(2, round(side * scale / 2) * 2) for side in (frame.width * stretch, frame.height)]
-                image = reformatter.reformat(frame, size[0], size[1], "rgb24", interpolation="BILINEAR").to_ndarray()
+                # Scaling and converting in one step takes twice as long.
+                scaled = (
+                    frame
+                    if [frame.width, frame.height] == size
+                    else scaler.reformat(frame, size[0], size[1], "yuv420p")
+                )
+                image = converter.reformat(scaled, format="rgb24").to_ndarray()
                 turn = _TURNS.get(round(frame.rotation / 90) % 4 * 90)
                 done = max(done + 1, int(np.searchsorted(time_s, now_s + 1e-6)))
                 yield Frame(float(time_s[done - 1]), image if turn is None else cv2.rotate(image, turn))

@@ -19,7 +19,7 @@ def write_video(path: Path, frames: Iterable[Frame], rate_hz: float) -> None:
         path.open("w+b") as file,
         av.open(file, "w", format="matroska" if path.suffix == ".mkv" else "mp4") as container,
     ):
-        options = {"preset": "superfast", "crf": "26", "bf": "0"}
+        options = {"preset": "ultrafast", "crf": "25", "x264-params": "cabac=1:deblock=0,0"}
         stream = container.add_stream("libx264", Fraction(rate_hz).limit_denominator(1001), options)
         assert isinstance(stream, av.VideoStream)
         stream.codec_context.time_base = _TICK_S
