@@ -116,7 +116,7 @@ def views(data):
 
 
 def upright(data):
-    """Moments in which the subject stands straight, picked by eye from the frames."""
+    """Model-labelled moments in which the subject stands straight."""
     row("Standing straight", "trunk from vertical", "knees", "REBA")
     for name, start_s, end_s in (
         ("comfi/video/Upper.mp4", 0, 0.5),
