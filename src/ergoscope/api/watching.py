@@ -1,6 +1,8 @@
 """Observing a video in stretches: side by side, since tracking one is serial work, and resumably."""
 
+import ctypes
 import hashlib
+import platform
 import threading
 from collections.abc import Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
@@ -29,6 +31,12 @@ def _stretch_count(duration_s: float) -> int:
     return max(round(duration_s / STRETCH_S), 4 if duration_s >= 60 else 2 if duration_s >= 12 else 1)
 
 
+def _give_memory_back() -> None:
+    """glibc keeps each ended thread's freed frames, which over half an hour of video come to 600 MB."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
+
+
 def watch(source: Source, time_s: Array, filming: Filming, resumable: Path | None) -> Footage:
     networks, stats = load_networks(models(), filming.exact), source.path.stat()
     job = hashlib.sha256(
@@ -53,6 +61,7 @@ def watch(source: Source, time_s: Array, filming: Filming, resumable: Path | Non
         observation = observe(networks, frames(number), filming.sweep_faces and not source.is_photo)
         if saved:
             observation.save(saved)
+        _give_memory_back()
         return observation
 
     with ThreadPoolExecutor(AT_ONCE) as pool:

@@ -94,7 +94,8 @@ def _decode(source: Source, time_s: Array, long_side_px: int) -> Generator[Frame
                 image = converter.reformat(scaled, format="rgb24").to_ndarray()
                 turn = _TURNS.get(round(frame.rotation / 90) % 4 * 90)
                 done = max(done + 1, int(np.searchsorted(time_s, now_s + 1e-6)))
-                yield Frame(float(time_s[done - 1]), image if turn is None else cv2.rotate(image, turn))
+                # Holding FFmpeg's aligned buffers fragments glibc's heap by hundreds of MB, so they are copied.
+                yield Frame(float(time_s[done - 1]), image.copy() if turn is None else cv2.rotate(image, turn))
                 if done == len(time_s):
                     return
     if not done:
