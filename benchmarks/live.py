@@ -31,19 +31,17 @@ def updates(*arguments):
 
 def video(data):
     row("720p", "updates/s", "95% within, ms", "% within one point of offline")
-    for path in (
-        data / "opencap/squat.mp4",
-        data / "hard_videos/seated_two_people.mp4",
-        data / "comfi/video/Lifting.mp4",
-        data / "comfi/video/Screwing.mp4",
-    ):
+    every = []
+    for path in (data / "opencap/squat.mp4", data / "hard_videos/seated_two_people.mp4", *data.glob("comfi/video/*")):
         live = pl.DataFrame(list(updates(path)), infer_schema_length=None)
         with tempfile.TemporaryDirectory() as scratch:
             ergoscope.analyze(path, scratch, video=False)
             offline = pl.read_csv(Path(scratch) / "frames.csv").filter(person=1)
         same = offline["reba"].gather(nearest(offline["time_s"].to_numpy(), live["time_s"].to_numpy()))
-        close = ((live["reba"] - same).abs() <= 1).fill_null(False).mean()
-        row(path.name, len(live) / live["time_s"].max(), round(1000 * live["delay_s"].quantile(0.95)), 100 * close)
+        every.append(((live["reba"] - same).abs() <= 1).fill_null(False))
+        delay_ms = round(1000 * live["delay_s"].quantile(0.95))
+        row(path.name, len(live) / live["time_s"].max(), delay_ms, 100 * every[-1].mean())
+    row("all frames", "", "", 100 * pl.concat(every).mean())
 
 
 def labels(data):

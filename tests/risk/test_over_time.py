@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from ergoscope.risk.cycles import turning_points
 from ergoscope.risk.exposure import minutes_per_hour
 from ergoscope.risk.posture import measure
 from ergoscope.simulate.jobs import walking
@@ -61,3 +62,10 @@ def test_holds():
 def test_a_gap_is_not_scored_time():
     time_s = np.r_[seconds(2), 60 + seconds(2)]
     assert assess(body(time_s)).duration_s.sum() == pytest.approx(4)
+
+
+def test_noise_adds_no_turning_point_to_a_long_signal():
+    wave = 20 * np.sin(np.arange(6000) * 2 * np.pi / 200)
+    points = turning_points(wave + np.random.default_rng(0).uniform(-3, 3, len(wave)), 25)
+    assert len(points) == 60
+    assert np.abs(points - np.arange(50, 6000, 100)).max() < 25

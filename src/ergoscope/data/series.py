@@ -6,6 +6,7 @@ from ergoscope.data.arrays import Array
 
 GAP_S = 0.5
 """A longer silence between samples, and one over three times their usual step, is time that nobody observed."""
+_BLOCK = 2048
 
 
 def usual_step_s(time_s: Array) -> float:
@@ -41,20 +42,38 @@ def cover(starts: Array, stops: Array, length: int) -> Array:
 
 def nearest(time_s: Array, wanted_s: Array) -> Array:
     """The index of the sample closest to each wanted time."""
-    return np.searchsorted((time_s[1:] + time_s[:-1]) / 2, wanted_s)
+    after = np.minimum(np.searchsorted(time_s, wanted_s), len(time_s) - 1)
+    before = np.maximum(after - 1, 0)
+    return np.where(wanted_s <= (time_s[before] + time_s[after]) / 2, before, after)[()]
 
 
 def window_sum(values: Array, time_s: Array, before_s: float, after_s: float) -> Array:
     """For each sample, the sum of `values` over the samples from `before_s` before it to `after_s` after it."""
-    total = np.concatenate([np.zeros((1, *values.shape[1:])), np.cumsum(values, axis=0, dtype=np.float64)])
-    return total[np.searchsorted(time_s, time_s + after_s, "right")] - total[np.searchsorted(time_s, time_s - before_s)]
+    return _range_sums(values, *_windows(time_s, before_s, after_s))
 
 
 def window_mean(values: Array, time_s: Array, before_s: float, after_s: float) -> Array:
     """Like `window_sum`, but the mean of the finite values; NaN where the window has none."""
-    known = np.isfinite(values)
-    count = window_sum(known, time_s, before_s, after_s)
-    return window_sum(np.where(known, values, 0), time_s, before_s, after_s) / np.where(count > 0, count, np.nan)
+    known, (starts, stops) = np.isfinite(values), _windows(time_s, before_s, after_s)
+    if known.all():
+        return (_range_sums(values, starts, stops).T / (stops - starts)).T
+    count = _range_sums(known, starts, stops)
+    return _range_sums(np.where(known, values, 0), starts, stops) / np.where(count > 0, count, np.nan)
+
+
+def _windows(time_s: Array, before_s: float, after_s: float) -> tuple[Array, Array]:
+    return np.searchsorted(time_s, time_s - before_s), np.searchsorted(time_s, time_s + after_s, "right")
+
+
+def _range_sums(values: Array, starts: Array, stops: Array) -> Array:
+    # NumPy accumulates one column at a time, which is several times as fast if each lies in one piece.
+    total = np.zeros((len(values) + 1, *values.shape[1:]), order="F")
+    for at in range(0, len(values), _BLOCK):
+        total[at + 1 : at + 1 + _BLOCK] = values[at : at + _BLOCK]
+    total = np.cumsum(total.T, axis=-1, out=total.T)
+    sums = total.take(stops, -1)
+    sums -= total.take(starts, -1)
+    return sums.T
 
 
 def despiked(values: Array) -> Array:

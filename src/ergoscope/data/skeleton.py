@@ -75,8 +75,9 @@ class Skeleton:
         cls, time_s: Array, joints: Mapping[str, Array], confidence: Mapping[str, Array] | None = None
     ) -> "Skeleton":
         """Build a skeleton from the joints that a source has. The others are unknown."""
-        position = np.full((len(time_s), len(JOINTS), 3), np.nan, np.float32)
-        trust = np.ones(position.shape[:2], np.float32)
+        # Joints are read one at a time, so each coordinate's frames lie together.
+        position = np.full((len(time_s), len(JOINTS), 3), np.nan, np.float32, order="F")
+        trust = np.ones(position.shape[:2], np.float32, order="F")
         for name, values in joints.items():
             position[:, JOINT[name]] = values
         for name, values in (confidence or {}).items():

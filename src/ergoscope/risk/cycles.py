@@ -15,7 +15,7 @@ def turning_points(values: Array, swing: float) -> Array:
     slope = np.sign(np.diff(values))
     moving = np.flatnonzero(slope)
     turns = moving[1:][slope[moving[1:]] != slope[moving[:-1]]]
-    candidates = np.unique(np.r_[0, turns, len(values) - 1])
+    candidates = _without_ripples(np.r_[0, turns, len(values) - 1], values, swing)
     found: list[int] = []
     low = high = (0, float(values[0]))
     direction = 0
@@ -28,6 +28,17 @@ def turning_points(values: Array, swing: float) -> Array:
             found.append(high[0])
             direction, low = -1, point
     return np.array([*found, (high if direction > 0 else low)[0]] if found else [], int)
+
+
+def _without_ripples(points: Array, values: Array, swing: float) -> Array:
+    """Drop most small pairs of a low and a high that lie within their neighbours, as rainflow counting does."""
+    while len(points) > 100:
+        size = np.abs(np.diff(values[points].astype(float)))
+        ripples = 1 + np.flatnonzero((size[1:-1] <= size[:-2]) & (size[1:-1] < np.minimum(size[2:], swing)))
+        if len(ripples) < len(points) / 20:
+            break
+        points = np.delete(points, np.r_[ripples, ripples + 1])
+    return points
 
 
 def swings(values: Array, time_s: Array, swing: float) -> Iterator[Array]:

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from ergoscope.data.arrays import Array, known_mean
 from ergoscope.data.series import cover, gap_after, nearest, runs, window_mean
@@ -87,11 +86,18 @@ def _held(values: Array, time_s: Array, measured: Array, strained: Array | bool 
             if is_open and (count * _GRID_S >= 2 or (count == len(part) == len(time_s))):
                 out[order][:count] = np.nan
         if span_s > HOLD_S:
-            width = int(HOLD_S / span_s * (len(part) - 1)) + 2
-            windows = sliding_window_view(part, min(width, len(part)), axis=0)
-            still = np.flatnonzero(~(np.fmax.reduce(windows, -1) - np.fmin.reduce(windows, -1) > STILL_DEG).any(1))
-            out[cover(still, still + windows.shape[-1], len(part))] = 1
+            width = min(int(HOLD_S / span_s * (len(part) - 1)) + 2, len(part))
+            still = np.flatnonzero(~(_highest(part, width) + _highest(-part, width) > STILL_DEG).any(1))
+            out[cover(still, still + width, len(part))] = 1
     return held
+
+
+def _highest(values: Array, width: int) -> Array:
+    """The highest known value in each run of `width`, by doubling the run."""
+    reached = 1
+    while step := min(reached, width - reached):
+        values, reached = np.fmax(values[:-step], values[step:]), reached + step
+    return values
 
 
 def rapid_change(angles: Mapping[str, Array], time_s: Array, walking: Array) -> Array:
