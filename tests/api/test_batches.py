@@ -1,6 +1,5 @@
 import json
-import os
-import signal
+import subprocess
 
 import openpyxl
 import pytest
@@ -49,10 +48,11 @@ def finished(out):
 
 def test_a_killed_batch_resumes_without_redoing_work(plant, tmp_path, processes):
     out = tmp_path / "out"
-    running = processes("ergoscope", "batch", plant, "-o", out, "--workers", 1, start_new_session=True)
+    running = processes("ergoscope", "batch", plant, "-o", out, "--workers", 1, stderr=subprocess.PIPE)
     eventually(lambda: finished(out))
-    os.killpg(running.pid, signal.SIGKILL)
-    running.wait()
+    running.kill()
+    # The workers share this pipe, so it ends only once they have gone too.
+    assert "Traceback" not in running.communicate(timeout=60)[1]
     before = finished(out)
     assert not (out / "index.html").exists()
     ergoscope.batch(plant, out)

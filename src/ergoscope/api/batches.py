@@ -1,11 +1,11 @@
 """`ergoscope batch`."""
 
-import multiprocessing
 import os
 import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, as_completed
 from contextlib import contextmanager
+from multiprocessing.connection import Pipe, wait
 from pathlib import Path
 from typing import Any
 
@@ -99,11 +99,12 @@ def _analyse(item: Item, out: Path, video: bool) -> str:
     return ""
 
 
-def _die_with_parent() -> None:
+def _die_with_parent(lifeline: Any) -> None:
+    """Nothing is sent on the pipe, so it becomes readable only when the parent has gone."""
+
     def watch() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
+        wait([lifeline])
+        os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()
 
@@ -120,11 +121,15 @@ def _executor(cluster: str | None, count: int) -> Iterator[Executor]:
     else:
         from loky import ProcessPoolExecutor
 
-        pool = ProcessPoolExecutor(count, initializer=_die_with_parent, env={"OPENBLAS_THREAD_TIMEOUT": "4"})
-        try:
-            yield pool
-        finally:
-            pool.shutdown(kill_workers=True)
+        lifeline, held = Pipe(duplex=False)
+        pool = ProcessPoolExecutor(
+            count, initializer=_die_with_parent, initargs=(lifeline,), env={"OPENBLAS_THREAD_TIMEOUT": "4"}
+        )
+        with lifeline, held:
+            try:
+                yield pool
+            finally:
+                pool.shutdown(kill_workers=True)
 
 
 def _run(items: Sequence[Item], out: Path, video: bool, cluster: str | None, count: int) -> dict[Item, str]:
