@@ -11,7 +11,7 @@ from ergoscope.data.skeleton import Skeleton, both_sides
 
 BODY = both_sides("shoulder", "elbow", "wrist", "hip", "knee", "ankle")
 _BRIDGE_S, _SETTLED_S = 0.3, 30.0
-_STRAP_RAD, _VIGOUR = np.radians(15), 0.25
+_STRAP_RAD, _VIGOUR = np.radians(15), 0.4
 """How people differ: the spread of a sensor's turn about each axis, and of the log of a movement's size."""
 
 

@@ -14,7 +14,9 @@ from ergoscope.data.extras import needs
 
 WIDTH, BATCH_STEPS = 96, 1536
 CROP_LENGTHS = (192, 192, 128, 96, 48, 192, 128, 6)
-"""Short crops teach the network to decide at the end of a live stream, and on a lone clip."""
+"""Short crops teach the network to decide at the start of a live stream, and on a lone clip."""
+SIGHTS = (0, 0, 12)
+"""By turns, the future is hidden at every so many steps, as at the end of a live stream; 0 for never."""
 REORDERED = 0.55
 """The share of crops made of segments in random order, so that the network cannot learn a script."""
 NOISE, OFFSET, GAIN = 0.9, 0.7, 0.25
@@ -50,7 +52,10 @@ def train_network(
 
     def with_neighbours(values: Array, dilation: int) -> Array:
         padded = functional.pad(values, (0, 0, dilation, dilation))
-        return torch.cat([padded[:, : -2 * dilation], values, padded[:, 2 * dilation :]], -1)
+        later = padded[:, 2 * dilation :]
+        if sight:
+            later = later * (torch.arange(length, device=device)[:, None] % sight + dilation < sight)
+        return torch.cat([padded[:, : -2 * dilation], values, later], -1)
 
     do = Operations(
         lambda values: functional.layer_norm(values, (WIDTH,)), with_neighbours, functional.relu, functional.linear
@@ -73,6 +78,7 @@ def train_network(
     noise = NOISE * torch.randn((4 * BATCH_STEPS, rows.shape[1]), generator=random)
     for update in range(updates):
         length = CROP_LENGTHS[update % len(CROP_LENGTHS)]
+        sight = SIGHTS[update % len(SIGHTS)]
         count = BATCH_STEPS // max(length, 24)
         along = rng.integers(len(reordered), size=(count, 1)) + (
             np.arange(length) * np.exp(rng.normal(0, 0.2, (count, 1)))

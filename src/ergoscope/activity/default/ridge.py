@@ -27,6 +27,8 @@ def fit_ridge(blocks: Sequence[Array], truth: Array, groups: Array, classes: int
     tensors = {"mean": mean, "deviation": deviation, "edges": edges, "joint": _calibrated(rows, targets, fold)}
     if len(blocks) > 1:
         tensors["alone"] = np.vstack([_calibrated(rows[:, a:b], targets, fold) for a, b in itertools.pairwise(edges)])
+        # The blocks' own votes steady the joint one on new people. The two are not independent, hence the root.
+        tensors["joint"] = (tensors["joint"] + tensors["alone"] / len(blocks)) / np.float32(np.sqrt(2))
     return tensors
 
 
