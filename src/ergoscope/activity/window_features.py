@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 
 import numpy as np
 
@@ -84,12 +85,15 @@ def random_kernels(rng: np.random.Generator, windows: Array, count: int) -> dict
     }
 
 
+@cache
+def _taps(length: int, dilation: int) -> Array:
+    places = np.arange(0, length, max(2, length // 32))
+    return (places[:, None] + dilation * (np.arange(TAPS) - TAPS // 2)).clip(0, length - 1)
+
+
 def _responses(windows: Array, weights: Array, dilation: int) -> Array:
-    length = windows.shape[2]
-    index = (np.arange(0, length, max(2, length // 32))[:, None] + dilation * (np.arange(TAPS) - TAPS // 2)).clip(
-        0, length - 1
-    )
-    patches = np.ascontiguousarray(windows.transpose(0, 2, 1))[:, index]
+    index = _taps(windows.shape[2], dilation)
+    patches = np.ascontiguousarray(windows.transpose(0, 2, 1)).take(index, 1)
     return (patches.reshape(-1, len(weights)) @ weights).reshape(len(windows), len(index), -1)
 
 

@@ -1,7 +1,11 @@
 """Training the network on crops that are stretched, disturbed, and often put in another order."""
 
+import threading
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from contextvars import copy_context
+from itertools import takewhile
 
 import numpy as np
 
@@ -12,7 +16,7 @@ from ergoscope.data import progress
 from ergoscope.data.arrays import Array
 from ergoscope.data.extras import needs
 
-WIDTH, BATCH_STEPS = 96, 1536
+WIDTH, BATCH_STEPS = 64, 1536
 CROP_LENGTHS = (192, 192, 128, 96, 48, 192, 128, 6)
 """Short crops teach the network to decide at the start of a live stream, and on a lone clip."""
 SIGHTS = (0, 0, 12)
@@ -34,17 +38,42 @@ def _one_thread() -> Iterator[None]:
         torch.set_num_threads(before)
 
 
-@_one_thread()
-def train_network(
+def train_networks(
+    rows: Array, truth: Array, optional: list[slice], classes: int, updates: int, rngs: list[np.random.Generator]
+) -> list[dict[str, Array]]:
+    """A network for each of the `rngs`, side by side.
+
+    `rows` are all recordings end to end. Each `optional` slice of the columns is sometimes blanked.
+    """
+    stop = threading.Event()
+
+    def turns() -> Iterator[int]:
+        for update in takewhile(lambda _: not stop.is_set(), range(updates)):
+            progress.report("Training", update / updates)
+            yield update
+
+    with _one_thread(), ThreadPoolExecutor(len(rngs)) as pool:
+        try:
+            jobs = [
+                pool.submit(copy_context().run, _train, rows, truth, optional, classes, turns(), updates, rng)
+                for rng in rngs
+            ]
+            return [job.result() for job in jobs]
+        finally:
+            stop.set()
+
+
+def _train(
     rows: Array,
     truth: Array,
     optional: list[slice],
     classes: int,
+    turns: Iterator[int],
     updates: int,
     rng: np.random.Generator,
 ) -> dict[str, Array]:
-    """`rows` are all recordings end to end. Each `optional` slice of the columns is sometimes blanked."""
     torch = needs("torch")
+    torch.set_num_threads(1)
     functional = torch.nn.functional
     device = "cuda" if torch.cuda.is_available() else "cpu"
     fast = device == "cpu" and torch.cpu._is_avx512_bf16_supported()
@@ -76,7 +105,7 @@ def train_network(
     lengths = (stops - starts)[order]
     reordered = np.repeat(starts[order] - (np.cumsum(lengths) - lengths), lengths) + np.arange(lengths.sum())
     noise = NOISE * torch.randn((4 * BATCH_STEPS, rows.shape[1]), generator=random)
-    for update in range(updates):
+    for update in turns:
         length = CROP_LENGTHS[update % len(CROP_LENGTHS)]
         sight = SIGHTS[update % len(SIGHTS)]
         count = BATCH_STEPS // max(length, 24)
@@ -99,5 +128,4 @@ def train_network(
         optimiser.zero_grad()
         (loss / BATCH_STEPS).backward()
         optimiser.step()
-        progress.report("Training", update / updates)
     return {name: values.detach().cpu().numpy() for name, values in weights.items()}

@@ -16,7 +16,9 @@ from ergoscope.data.series import window_mean
 
 _MOST_COLUMNS = 256
 """Wider feature tables are reduced to their main components."""
-UPDATES = (400, 1800)
+MEMBERS = 2
+"""Two small networks label new people better than one large one, and train in less time."""
+UPDATES = (400, 1080)
 """The least and the most, between which training grows with the labelled time."""
 
 
@@ -30,7 +32,7 @@ def fit(
     examples: Sequence[Example], classes: Sequence[str], name: str, settings: dict[str, Any], rng: np.random.Generator
 ) -> tuple[Trained, Array, Array]:
     """The network, and the rows and groups from which to learn what is unfamiliar."""
-    from ergoscope.activity.default.network_training import BATCH_STEPS, train_network
+    from ergoscope.activity.default.network_training import BATCH_STEPS, train_networks
 
     clocks = [steps(example, settings["hop_s"])[1] for example in examples]
     blocks = [step_blocks(example, name, settings, time_s) for example, time_s in zip(examples, clocks)]
@@ -48,11 +50,12 @@ def fit(
 
     edges = np.cumsum([0, *(block.shape[1] for block in blocks[0])])
     optional = [slice(a, b) for a, b in itertools.pairwise(edges)][name != "imu" :] if len(edges) > 2 else []
-    updates = int(np.clip(150 * (truth != UNKNOWN).sum() / BATCH_STEPS, *UPDATES))
+    updates = int(np.clip(90 * (truth != UNKNOWN).sum() / BATCH_STEPS, *UPDATES))
     if settings["epochs"]:
         updates = max(1, settings["epochs"] * len(rows) // BATCH_STEPS)
     trained = Trained(tensors=tensors)
-    trained.put("network", train_network(rows, truth, optional, len(classes), updates, rng))
+    for number, weights in enumerate(train_networks(rows, truth, optional, len(classes), updates, rng.spawn(MEMBERS))):
+        trained.put(f"network{number}", weights)
     parts = np.split(
         np.where(np.isnan(raw), np.nan, rows) if raw.shape == rows.shape else rows,
         np.cumsum([len(c) for c in clocks])[:-1],
@@ -74,6 +77,6 @@ def logits(
     time_s = steps(example, settings["hop_s"])[1]
     raw = np.hstack(step_blocks(example, name, settings, time_s))
     rows = _prepared(raw, trained.tensors)
-    found = forward(trained.get("network"), rows)
+    found = np.mean([forward(trained.get(f"network{number}"), rows) for number in range(MEMBERS)], axis=0)
     found[np.isnan(raw).all(1)] = np.nan
     return found, _gist(np.where(np.isnan(raw), np.nan, rows) if raw.shape == rows.shape else rows, time_s)
