@@ -50,11 +50,10 @@ def labels(data):
     edtcn = run(fold, method="ed-tcn", epochs=40)
     causal, padded = [], {"default": [], "ed-tcn": []}
     for one in fold.test:
-        time_s = np.arange(1, one.span_s[1], 0.5)
-        found = [label_now(model, one.cut(at - memory_s(model), at)) for at in time_s]
-        causal.append(
-            np.mean([segment and segment.label for segment in found] == one.labels.label_at(time_s - LOOK_AHEAD_S))
-        )
+        time_s = one.skeleton.time_s[10::5]
+        found = [label_now(model, one.cut(at - memory_s(model), at + 1e-3)) for at in time_s]
+        truth = one.labels.label_at(time_s - LOOK_AHEAD_S + 1e-3)
+        causal.append(np.mean([segment and segment.label for segment in found] == truth))
         for name, own in (("default", model), ("ed-tcn", edtcn[2])):
             groups = [one.cut(at, at + 9) for at in np.arange(0, one.span_s[1] - 1, 9)]
             hits = [

@@ -34,9 +34,9 @@ def memory_s(model: Model) -> float:
 
 
 def label_now(model: Model, recent: Example) -> Segment | None:
-    """The segment `LOOK_AHEAD_S` before the end of the recent past."""
-    end_s, timeline = recent.span_s[1], model.predict(recent)
-    at_s = max(end_s - LOOK_AHEAD_S, recent.span_s[0])
+    """The segment `LOOK_AHEAD_S` before the newest sample."""
+    newest_s = max((float(data.time_s[-1]) for data in recent.timed.values()), default=recent.span_s[1])
+    at_s, timeline = max(newest_s - LOOK_AHEAD_S, recent.span_s[0]) + 1e-3, model.predict(recent)
     # A sensor network speaks of the middle of its segments, which lies further back.
     slack_s = max(model.trained.settings.get("lengths_s", [0])) / 2 + 1e-6
     return next((one for one in reversed(timeline.segments) if one.start_s <= at_s < one.end_s + slack_s), None)
