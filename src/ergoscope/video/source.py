@@ -16,7 +16,7 @@ PHOTO_SUFFIXES = (".jpg", ".jpeg", ".png", ".bmp", ".tif", ".tiff", ".webp")
 MAX_PIXELS = 120_000_000
 MAX_HOURS = 24
 DEFAULT_RATE_HZ = 14.9
-"""The default takes every n-th frame, with the largest n that keeps this rate: 15 Hz, allowing for 29.97 frames/s."""
+"""The default takes every n-th frame, or two in three, keeping this rate: 15 Hz, allowing for 29.97 frames/s."""
 
 _CONTAINERS = "mov,matroska,avi,mpegts,mpeg,asf,flv,ogg,mxf,dv,gif"
 """Playlists are left out: they would make the decoder open other files or addresses."""
@@ -48,7 +48,8 @@ class Source:
 
     @property
     def default_rate_hz(self) -> float:
-        return self.frame_rate_hz / max(1, int(self.frame_rate_hz / DEFAULT_RATE_HZ))
+        most = self.frame_rate_hz / DEFAULT_RATE_HZ
+        return self.frame_rate_hz / (1.5 if 1.5 <= most < 2 else max(1, int(most)))
 
     def sample(self, rate_hz: float) -> Array:
         """The times of the first frame in each period. A rate at or above the video's own takes every frame."""
