@@ -5,6 +5,7 @@ import ergoscope
 from ergoscope.data.tracks import LANDMARK, OPPOSITE_LANDMARK, Track
 from ergoscope.pose import weights
 from ergoscope.pose.flips import repair_flips
+from ergoscope.pose.glitches import repair_glitches
 from ergoscope.pose.heads import is_body_part
 from ergoscope.pose.people import identify, load_networks, observe
 from ergoscope.video.decode import Frame
@@ -50,6 +51,16 @@ def test_a_brief_flip_is_repaired():
     flipped[10:13] = xy[10:13, OPPOSITE_LANDMARK]
     flipped[25:27, 25:] = xy[25:27, OPPOSITE_LANDMARK[25:]]
     repaired = repair_flips(Track(np.arange(40) / 15, flipped, np.ones((40, 33)), np.zeros((40, 33, 3))))
+    np.testing.assert_array_equal(repaired.xy, xy)
+
+
+def test_a_lone_wrong_body_is_repaired_and_a_hammer_blow_is_not():
+    rng = np.random.default_rng(0)
+    xy = np.tile(0.5 + 0.2 * rng.random((33, 2), np.float32), (40, 1, 1))
+    xy[20, [LANDMARK["right_elbow"], LANDMARK["right_wrist"]]] += 0.2
+    found = xy.copy()
+    found[10] = rng.random((33, 2))
+    repaired = repair_glitches(Track(np.arange(40) / 15, found, np.ones((40, 33)), np.zeros((40, 33, 3))))
     np.testing.assert_array_equal(repaired.xy, xy)
 
 

@@ -16,6 +16,7 @@ from ergoscope.pose import heads
 from ergoscope.pose.detectors import Detector, face_detector, person_detector, tiles
 from ergoscope.pose.evidence import SURE
 from ergoscope.pose.flips import repair_flips
+from ergoscope.pose.glitches import repair_glitches
 from ergoscope.pose.handovers import appearances
 from ergoscope.pose.identities import Appearance, link
 from ergoscope.pose.landmarks import Landmarker
@@ -112,9 +113,8 @@ def identify(observations: Sequence[Observation]) -> Footage:
     """Everyone's landmarks, the main worker's first, and the regions to blur."""
     size = observations[0].size_px
     tracks = link([person for part in observations for person in part.people], size / size.max() / 2)
-    return Footage(
-        size, [repair_flips(track) for track in tracks], heads.as_heads(part.head_rows for part in observations)
-    )
+    repaired = [repair_glitches(repair_flips(track)) for track in tracks]
+    return Footage(size, repaired, heads.as_heads(part.head_rows for part in observations))
 
 
 def _is_person(tracklet: Tracklet, clip_s: float) -> bool:
