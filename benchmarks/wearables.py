@@ -40,6 +40,8 @@ def spans(examples):
 
 
 def beside_peers(title, fold, peer_train, samples):
+    # The peers' times leave out imports too.
+    needs("scipy.linalg")
     row(title, "accuracy", "seconds to train and predict")
     scores = run(fold)[0]
     row("default", scores["accuracy"], scores["train_s"] + scores["predict_s"])

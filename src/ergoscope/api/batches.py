@@ -3,7 +3,7 @@
 import os
 import threading
 from collections.abc import Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Executor, as_completed
+from concurrent.futures import BrokenExecutor, Executor
 from contextlib import contextmanager
 from multiprocessing.connection import Pipe, wait
 from pathlib import Path
@@ -16,6 +16,7 @@ from ergoscope.api.options import PathName
 from ergoscope.data import progress
 from ergoscope.data.errors import InputError
 from ergoscope.data.extras import needs
+from ergoscope.data.waiting import completed
 from ergoscope.formats.files import replacing, write_text
 from ergoscope.formats.manifest import FOOTAGE_SUFFIXES, Item, list_batch
 from ergoscope.report.pages import render
@@ -136,7 +137,7 @@ def _run(items: Sequence[Item], out: Path, video: bool, cluster: str | None, cou
     problems: dict[Item, str] = {}
     with _executor(cluster, min(count, len(items))) as pool:
         futures = {pool.submit(_analyse, item, out, video): item for item in items}
-        for future in as_completed(futures):
+        for future in completed(futures):
             if not (isinstance(future.exception(), BrokenExecutor) and len(items) > 1):
                 problems[futures[future]] = (
                     "stopped its worker, perhaps for lack of memory" if future.exception() else future.result()

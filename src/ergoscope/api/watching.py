@@ -17,6 +17,7 @@ from ergoscope.api.recordings import Filming
 from ergoscope.data import progress
 from ergoscope.data.arrays import Array
 from ergoscope.data.tracks import Footage
+from ergoscope.data.waiting import results
 from ergoscope.pose.people import Observation, identify, load_networks, observe
 from ergoscope.pose.runtime import WORKERS
 from ergoscope.video.decode import Frame, read_frames
@@ -66,8 +67,7 @@ def watch(source: Source, time_s: Array, filming: Filming, resumable: Path | Non
 
     with ThreadPoolExecutor(AT_ONCE) as pool:
         try:
-            return identify(
-                [future.result() for future in [pool.submit(copy_context().run, one, n) for n in range(len(stretches))]]
-            )
+            return identify(results([pool.submit(copy_context().run, one, n) for n in range(len(stretches))]))
         finally:
             stop.set()
+            pool.shutdown(cancel_futures=True)

@@ -15,6 +15,7 @@ from ergoscope.activity.metrics import segments_of
 from ergoscope.data import progress
 from ergoscope.data.arrays import Array
 from ergoscope.data.extras import needs
+from ergoscope.data.waiting import results
 
 WIDTH, BATCH_STEPS = 64, 1536
 CROP_LENGTHS = (192, 192, 128, 96, 48, 192, 128, 6)
@@ -58,7 +59,7 @@ def train_networks(
                 pool.submit(copy_context().run, _train, rows, truth, optional, classes, turns(), updates, rng)
                 for rng in rngs
             ]
-            return [job.result() for job in jobs]
+            return results(jobs)
         finally:
             stop.set()
 
