@@ -88,6 +88,15 @@ def test_partial_and_interrupted_cycles_are_marked():
     assert [cycle.status for cycle in cycles if cycle.status != "complete"] == ["partial", "interrupted", "partial"]
 
 
+def test_cycles_start_with_the_first_step_and_a_brisk_last_one_counts():
+    usual = [("a", 4), ("b", 6), ("c", 5)]
+    steps = [*usual * 4, ("a", 1), ("b", 1), *usual * 4, ("a", 4), ("b", 3), ("c", 5)]
+    edges = np.cumsum([0, *(length for _, length in steps)])
+    timeline = Timeline.of(Segment(a, b, label) for a, b, (label, _) in zip(edges, edges[1:], steps))
+    found = [(cycle.end_s - cycle.start_s, cycle.status) for cycle in cycles_from_labels(timeline, edges[-1])]
+    assert found == [*[(15, "complete")] * 4, (2, "interrupted"), *[(15, "complete")] * 4, (12, "complete")]
+
+
 def test_noise_is_not_taken_for_improvement(tmp_path):
     for name, seed in (("a", 1), ("b", 2)):
         write_skeletons(tmp_path / f"{name}.parquet", [packing_job(6, seed)[0]])

@@ -49,14 +49,16 @@ def cycles_from_labels(timeline: Timeline, duration_s: float) -> list[Cycle]:
     best = max(scores.values(), default=0)
     if best < 0.45:
         return []
-    anchor = next(label for label in labels if scores.get(label, 0) >= 0.93 * best)
+    anchor = next(label for label in labels if scores.get(label, 0) >= 0.85 * best)
     starts_s = np.array([segment.start_s for segment in timeline if segment.label == anchor])
     seconds = _time_by_label(timeline, np.r_[starts_s, np.inf], labels)
     usual = np.median(seconds[:-1], 0)
     working_s = seconds[:, [label != OTHER for label in labels]].sum(1)
     edges_s = np.r_[starts_s, timeline.segments[-1].end_s]
     idle_s = np.diff(edges_s) - working_s
-    ends_whole = bool((seconds[-1] >= 0.7 * usual).all())
+    # The last cycle is whole if it has every usual step, and its last step was not cut short.
+    last = labels.index(timeline.segments[-1].label)
+    ends_whole = bool(seconds[-1, usual > 0].all() and seconds[-1, last] >= 0.7 * usual[last])
     return _cycles(edges_s if ends_whole else starts_s, duration_s, idle_s - np.median(idle_s))
 
 
