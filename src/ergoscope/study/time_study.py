@@ -56,10 +56,12 @@ def cycles_from_labels(timeline: Timeline, duration_s: float) -> list[Cycle]:
     working_s = seconds[:, [label != OTHER for label in labels]].sum(1)
     edges_s = np.r_[starts_s, timeline.segments[-1].end_s]
     idle_s = np.diff(edges_s) - working_s
-    # The last cycle is whole if it has every usual step, and its last step was not cut short.
+    # A cycle at either end is whole if the recording did not cut its outer step short. The last needs every usual step.
     last = labels.index(timeline.segments[-1].label)
     ends_whole = bool(seconds[-1, usual > 0].all() and seconds[-1, last] >= 0.7 * usual[last])
-    return _cycles(edges_s if ends_whole else starts_s, duration_s, idle_s - np.median(idle_s))
+    first = labels.index(anchor)
+    cut = int(starts_s[0] < 0.05 and seconds[0, first] < 0.7 * usual[first])
+    return _cycles((edges_s if ends_whole else starts_s)[cut:], duration_s, (idle_s - np.median(idle_s))[cut:])
 
 
 def cycles_from_starts(starts_s: Sequence[float], duration_s: float) -> list[Cycle]:
