@@ -19,14 +19,6 @@ def table(rows: str, *shape: int) -> Array:
     return np.pad(cells, [(1, 0)] * len(shape))
 
 
-def look_up(cells: Array, *scores: Array) -> Array:
-    """`cells[scores]`, several times as fast for a shift's worth of small numbers."""
-    place: Array = np.zeros((), np.int16)
-    for size, score in zip(cells.shape, scores):
-        place = place * np.int16(size) + score
-    return cells.take(place)
-
-
 def banded(angle: Array, error: Array, edges: Sequence[float], scores: Sequence[int], neutral: float = 0) -> Array:
     """The score of an angle that may be off by `error`. An angle on an edge takes the lower score.
 
@@ -43,7 +35,7 @@ def banded(angle: Array, error: Array, edges: Sequence[float], scores: Sequence[
     band, low, high = bands
     reach = [[points[min(a, b) : max(a, b) + 1] for b in range(len(points))] for a in range(len(points))]
     least, most = (np.array([[extreme(span) for span in row] for row in reach]) for extreme in (np.min, np.max))
-    return np.stack([points.take(band), look_up(least, low, high), look_up(most, low, high)])
+    return np.stack([points[band], least[low, high], most[low, high]])
 
 
 def beyond(angle: Array, error: Array, limit: float) -> Array:

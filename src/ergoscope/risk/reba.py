@@ -6,7 +6,7 @@ import numpy as np
 
 from ergoscope.data.arrays import Array
 from ergoscope.data.skeleton import SIDES
-from ergoscope.risk.bounds import banded, look_up, maybe, negated, table
+from ergoscope.risk.bounds import banded, maybe, negated, table
 from ergoscope.risk.findings import Findings, Sheet, prefixed
 
 TABLE_A = table("1234 1234 3356  2345 3456 4567  2456 4567 5678  3567 5678 6789  4678 6789 7899", 5, 3, 4)
@@ -26,10 +26,10 @@ PART_RANGES = {"trunk": 5, "neck": 3, "legs": 4, "upper_arm": 6, "lower_arm": 2,
 
 def combine(parts: Mapping[str, Array]) -> Sheet:
     """The totals from the scores of the trunk, neck, legs and one arm, and of load, coupling and activity."""
-    table_a = look_up(TABLE_A, parts["trunk"], parts["neck"], parts["legs"])
-    table_b = look_up(TABLE_B, parts["upper_arm"], parts["lower_arm"], parts["wrist"])
+    table_a = TABLE_A[parts["trunk"], parts["neck"], parts["legs"]]
+    table_b = TABLE_B[parts["upper_arm"], parts["lower_arm"], parts["wrist"]]
     score_a, score_b = table_a + parts["load"], table_b + parts["coupling"]
-    score_c = look_up(TABLE_C, score_a, score_b)
+    score_c = TABLE_C[score_a, score_b]
     totals = {"table_a": table_a, "score_a": score_a, "table_b": table_b, "score_b": score_b, "score_c": score_c}
     return totals | {"": score_c + parts["activity"]}
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from ergoscope.data.arrays import Array
 from ergoscope.data.skeleton import SIDES
-from ergoscope.risk.bounds import banded, look_up, maybe, negated, table
+from ergoscope.risk.bounds import banded, maybe, negated, table
 from ergoscope.risk.findings import Findings, Sheet, prefixed
 
 TABLE_A = table(
@@ -25,11 +25,11 @@ PART_RANGES = {"trunk": 6, "neck": 6, "legs": 2, "upper_arm": 6, "lower_arm": 3,
 
 def combine(parts: Mapping[str, Array]) -> Sheet:
     """The totals from the scores of one arm, its muscle use and force, and the body's, which start with `body_`."""
-    table_a = look_up(TABLE_A, parts["upper_arm"], parts["lower_arm"], parts["wrist"], parts["wrist_twist"])
-    table_b = look_up(TABLE_B, parts["neck"], parts["trunk"], parts["legs"])
+    table_a = TABLE_A[parts["upper_arm"], parts["lower_arm"], parts["wrist"], parts["wrist_twist"]]
+    table_b = TABLE_B[parts["neck"], parts["trunk"], parts["legs"]]
     score_a, score_b = table_a + parts["muscle"] + parts["force"], table_b + parts["body_muscle"] + parts["body_force"]
     totals = {"table_a": table_a, "score_a": score_a, "table_b": table_b, "score_b": score_b}
-    return totals | {"": look_up(TABLE_C, np.minimum(score_a, 8), np.minimum(score_b, 7))}
+    return totals | {"": TABLE_C[np.minimum(score_a, 8), np.minimum(score_b, 7)]}
 
 
 def rula(found: Findings) -> Sheet:
