@@ -45,8 +45,8 @@ def test_frames_are_upright_at_their_true_times(tmp_path, name, codec, rotation)
 
 @pytest.mark.parametrize(("rate", "analysed"), [(60, 15), (30, 15), (24, 16), (20, 20), (50, 16.67), (10, 10)])
 def test_the_default_rate_is_15_hz_or_more(tmp_path, rate, analysed):
-    source = open_source(write_clip(tmp_path / "a.mkv", counting(rate * 2), np.arange(rate * 2) / rate))
-    assert 1 / np.diff(source.sample(source.default_rate_hz)).mean() == pytest.approx(analysed, rel=0.02)
+    source = open_source(write_clip(tmp_path / "a.mkv", counting(rate * 3), np.arange(rate * 3) / rate))
+    assert 1 / np.diff(source.sample(source.default_rate_hz)).mean() == pytest.approx(analysed, rel=0.01)
 
 
 @pytest.mark.parametrize(("name", "options"), [("a.mp4", None), ("a.mp4", {"movflags": "faststart"}), ("a.mkv", None)])
