@@ -3,10 +3,7 @@
 import ctypes
 import hashlib
 import platform
-import threading
 from collections.abc import Iterator
-from concurrent.futures import CancelledError, ThreadPoolExecutor
-from contextvars import copy_context
 from pathlib import Path
 
 import numpy as np
@@ -17,7 +14,7 @@ from ergoscope.api.recordings import Filming
 from ergoscope.data import progress
 from ergoscope.data.arrays import Array
 from ergoscope.data.tracks import Footage
-from ergoscope.data.waiting import results
+from ergoscope.data.waiting import Checkpoint, side_by_side
 from ergoscope.pose.people import Observation, identify, load_networks, observe
 from ergoscope.pose.runtime import WORKERS
 from ergoscope.video.decode import Frame, read_frames
@@ -44,30 +41,24 @@ def watch(source: Source, time_s: Array, filming: Filming, resumable: Path | Non
         repr((__version__, source.path.name, stats.st_size, stats.st_mtime_ns, filming)).encode()
     ).hexdigest()[:16]
     stretches = np.array_split(time_s, min(len(time_s), _stretch_count(source.duration_s)))
-    done, stop = np.zeros(len(stretches)), threading.Event()
+    done = np.zeros(len(stretches))
 
-    def frames(number: int) -> Iterator[Frame]:
+    def frames(number: int, checkpoint: Checkpoint) -> Iterator[Frame]:
         for frame in read_frames(source, stretches[number]):
-            if stop.is_set():
-                raise CancelledError
+            checkpoint()
             done[number] += 1
             progress.report("Finding people", done.sum() / len(time_s))
             yield frame
 
-    def one(number: int) -> Observation:
+    def one(number: int, checkpoint: Checkpoint) -> Observation:
         saved = resumable / f"{job}-{number}.safetensors" if resumable and len(stretches) > 1 else None
         if saved and saved.is_file():
             done[number] = len(stretches[number])
             return Observation.load(saved)
-        observation = observe(networks, frames(number), filming.sweep_faces and not source.is_photo)
+        observation = observe(networks, frames(number, checkpoint), filming.sweep_faces and not source.is_photo)
         if saved:
             observation.save(saved)
         _give_memory_back()
         return observation
 
-    with ThreadPoolExecutor(AT_ONCE) as pool:
-        try:
-            return identify(results([pool.submit(copy_context().run, one, n) for n in range(len(stretches))]))
-        finally:
-            stop.set()
-            pool.shutdown(cancel_futures=True)
+    return identify(side_by_side(one, len(stretches), AT_ONCE))

@@ -1,11 +1,7 @@
 """Training the network on crops that are stretched, disturbed, and often put in another order."""
 
-import threading
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from contextvars import copy_context
-from itertools import takewhile
 
 import numpy as np
 
@@ -15,7 +11,7 @@ from ergoscope.activity.metrics import segments_of
 from ergoscope.data import progress
 from ergoscope.data.arrays import Array
 from ergoscope.data.extras import needs
-from ergoscope.data.waiting import results
+from ergoscope.data.waiting import Checkpoint, side_by_side
 
 WIDTH, BATCH_STEPS = 64, 1536
 CROP_LENGTHS = (192, 192, 128, 96, 48, 192, 128, 6)
@@ -46,22 +42,12 @@ def train_networks(
 
     `rows` are all recordings end to end. Each `optional` slice of the columns is sometimes blanked.
     """
-    stop = threading.Event()
-
-    def turns() -> Iterator[int]:
-        for update in takewhile(lambda _: not stop.is_set(), range(updates)):
-            progress.report("Training", update / updates)
-            yield update
-
-    with _one_thread(), ThreadPoolExecutor(len(rngs)) as pool:
-        try:
-            jobs = [
-                pool.submit(copy_context().run, _train, rows, truth, optional, classes, turns(), updates, rng)
-                for rng in rngs
-            ]
-            return results(jobs)
-        finally:
-            stop.set()
+    with _one_thread():
+        return side_by_side(
+            lambda number, checkpoint: _train(rows, truth, optional, classes, updates, rngs[number], checkpoint),
+            len(rngs),
+            len(rngs),
+        )
 
 
 def _train(
@@ -69,9 +55,9 @@ def _train(
     truth: Array,
     optional: list[slice],
     classes: int,
-    turns: Iterator[int],
     updates: int,
     rng: np.random.Generator,
+    checkpoint: Checkpoint,
 ) -> dict[str, Array]:
     torch = needs("torch")
     torch.set_num_threads(1)
@@ -106,7 +92,9 @@ def _train(
     lengths = (stops - starts)[order]
     reordered = np.repeat(starts[order] - (np.cumsum(lengths) - lengths), lengths) + np.arange(lengths.sum())
     noise = NOISE * torch.randn((4 * BATCH_STEPS, rows.shape[1]), generator=random)
-    for update in turns:
+    for update in range(updates):
+        checkpoint()
+        progress.report("Training", update / updates)
         length = CROP_LENGTHS[update % len(CROP_LENGTHS)]
         sight = SIGHTS[update % len(SIGHTS)]
         count = BATCH_STEPS // max(length, 24)
