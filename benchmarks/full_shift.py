@@ -9,13 +9,13 @@ from fastapi.testclient import TestClient
 
 import ergoscope
 from benchmarks.common import ERGOSCOPE, row, run_parts, timed
-from ergoscope.api.library import Library
 from ergoscope.data.signals import Signals
 from ergoscope.data.skeleton import Skeleton
 from ergoscope.formats.imu.reader import read_sensors, write_signals
 from ergoscope.formats.skeleton_table import write_skeletons
 from ergoscope.simulate.jobs import packing_job
 from ergoscope.web.server import workbench_app
+from ergoscope.workbench.library import Library
 
 SCRATCH = tempfile.TemporaryDirectory()
 HERE = Path(SCRATCH.name)

@@ -10,12 +10,12 @@ import polars as pl
 
 from benchmarks.common import mediapipe, row, run_parts
 from ergoscope import InputError
-from ergoscope.api.recordings import Filming, read_recording
 from ergoscope.data.arrays import UP, angle_between_deg, known_mean
 from ergoscope.data.skeleton import JOINTS, SIDES, Skeleton, both_sides
-from ergoscope.data.tracks import LANDMARK
-from ergoscope.formats.capture import Hints
 from ergoscope.formats.skeletons import read_skeletons
+from ergoscope.pipeline.reading import Reading
+from ergoscope.pipeline.recordings import read_recording
+from ergoscope.pose.layout import LANDMARK
 from ergoscope.risk.assessment import Assessment
 from ergoscope.risk.findings import Findings
 from ergoscope.risk.levels import level_index
@@ -27,7 +27,7 @@ from ergoscope.video.source import open_source
 
 @cache
 def ours(path, rate_hz=None, exact=False):
-    return read_recording(path, Hints(), Filming(rate_hz, exact))
+    return read_recording(path, Reading(rate_hz=rate_hz, exact=exact))
 
 
 @cache

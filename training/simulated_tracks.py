@@ -4,7 +4,8 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from ergoscope.data.skeleton import Skeleton
-from ergoscope.data.tracks import LANDMARK, LANDMARKS, Track
+from ergoscope.data.tracks import Track
+from ergoscope.pose.layout import LANDMARK, LANDMARKS
 from ergoscope.pose.lifter_inputs import POINTS
 from ergoscope.pose.lifter_network import assemble
 from training.bodies import random_bodies

@@ -11,8 +11,8 @@ import polars as pl
 import pytest
 
 import ergoscope
-from ergoscope.api import watching
 from ergoscope.data.progress import listening
+from ergoscope.pipeline import tracking
 from tests.drawn_people import BLUE, draw_person, facing_camera, room, scenes, write_clip
 
 
@@ -71,8 +71,8 @@ def test_no_person_means_no_score_and_no_study(tmp_path):
 
 
 def test_an_interrupted_run_leaves_no_study_and_resumes(clip, tmp_path, monkeypatch):
-    monkeypatch.setattr(watching, "STRETCH_S", 1.0)
-    monkeypatch.setattr(watching, "AT_ONCE", 1)
+    monkeypatch.setattr(tracking, "STRETCH_S", 1.0)
+    monkeypatch.setattr(tracking, "AT_ONCE", 1)
     shares = []
 
     def interrupt(stage, share):

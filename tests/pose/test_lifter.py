@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from ergoscope.data.tracks import LANDMARK
 from ergoscope.pose import lifter
+from ergoscope.pose.layout import LANDMARK
 from ergoscope.pose.lifter import lift
 from ergoscope.risk.angles import joint_angles
 from ergoscope.simulate.jobs import RELAXED, packing_job, walking

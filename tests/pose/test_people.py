@@ -2,11 +2,12 @@ import numpy as np
 import pytest
 
 import ergoscope
-from ergoscope.data.tracks import LANDMARK, OPPOSITE_LANDMARK, Track
+from ergoscope.data.tracks import Track
 from ergoscope.pose import weights
 from ergoscope.pose.flips import repair_flips
 from ergoscope.pose.glitches import repair_glitches
 from ergoscope.pose.heads import is_body_part
+from ergoscope.pose.layout import LANDMARK, OPPOSITE_LANDMARK
 from ergoscope.pose.people import identify, load_networks, observe
 from ergoscope.video.decode import Frame
 from tests.drawn_people import BLUE, RED, draw_person, facing_camera, room, scenes

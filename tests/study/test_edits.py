@@ -9,8 +9,6 @@ from fastapi.testclient import TestClient
 
 import ergoscope
 from ergoscope.activity.model import load_model
-from ergoscope.api import library
-from ergoscope.api.workbench import Workbench
 from ergoscope.data.example import Example
 from ergoscope.data.timeline import Segment, Timeline
 from ergoscope.formats.skeleton_table import write_skeletons
@@ -19,6 +17,8 @@ from ergoscope.study.edits import parse_edits, reassigned
 from ergoscope.study.summary import summarise
 from ergoscope.study.time_study import cycles_from_labels
 from ergoscope.web.server import workbench_app
+from ergoscope.workbench import library
+from ergoscope.workbench.open_study import Workbench
 from tests.bodies import body, seconds
 from tests.generated import moving
 

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 from pydantic import ValidationError
 
-from ergoscope.api import options
-from ergoscope.api.options import PathName
 from ergoscope.data.errors import InputError
 from ergoscope.data.quantities import kilograms, metres
 from ergoscope.data.skeleton import ANGLES, both_sides
+from ergoscope.pipeline import options
+from ergoscope.pipeline.options import PathName
 from ergoscope.risk.findings import COUPLINGS, Findings
 from ergoscope.risk.niosh import DURATIONS, SYSTEMS, LiftTask, Place, composite_index
 from ergoscope.risk.posture import Posture

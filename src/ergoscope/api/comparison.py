@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from ergoscope.api import options
-from ergoscope.api.options import PathName
-from ergoscope.api.pictures import find_source, posture_pictures
 from ergoscope.data.errors import InputError
 from ergoscope.formats.files import write_text
+from ergoscope.pipeline import options
+from ergoscope.pipeline.options import PathName
+from ergoscope.pipeline.pictures import find_source, posture_pictures
 from ergoscope.report.pages import render
 from ergoscope.study.comparison import differences, what_if
 from ergoscope.study.results import Results

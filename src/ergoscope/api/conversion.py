@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from ergoscope.api import options
-from ergoscope.api.options import PathName
 from ergoscope.data.errors import InputError
 from ergoscope.formats.imu.reader import is_sensor_source, read_sensors, write_signals
 from ergoscope.formats.skeleton_table import write_skeletons
 from ergoscope.formats.skeletons import is_skeleton_table, read_skeletons
+from ergoscope.pipeline import options
+from ergoscope.pipeline.options import PathName
 
 
 def convert(

@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Any
 
-from ergoscope.api.options import PathName
-from ergoscope.api.outputs import VIDEO, write_outputs
 from ergoscope.data.errors import InputError
+from ergoscope.pipeline.options import PathName
+from ergoscope.pipeline.outputs import VIDEO, write_outputs
 from ergoscope.simulate.jobs import packing_job
 from ergoscope.study import store
 from ergoscope.study.partial import building, check_target

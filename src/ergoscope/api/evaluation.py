@@ -8,12 +8,12 @@ from ergoscope.activity.evaluation import Outcome, Scores, over_folds, score
 from ergoscope.activity.interface import Options
 from ergoscope.activity.model import Model, train_model
 from ergoscope.activity.splits import SPLITS, Fold, folds, lone_windows
-from ergoscope.api import options
 from ergoscope.api.learning import method_options, training_examples
-from ergoscope.api.options import PathName
 from ergoscope.data import progress
 from ergoscope.data.errors import InputError
 from ergoscope.formats.files import write_text
+from ergoscope.pipeline import options
+from ergoscope.pipeline.options import PathName
 from ergoscope.report.evaluation_page import evaluation_page
 
 BACKGROUND = "background"

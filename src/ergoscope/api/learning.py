@@ -11,23 +11,19 @@ from ergoscope.activity import model as models
 from ergoscope.activity.interface import METHODS, Options
 from ergoscope.activity.model import VIDEO_FEATURES, Model, load_model, train_model, wants_pose
 from ergoscope.activity.tao.fusion import RULES as FUSIONS
-from ergoscope.api import options
-from ergoscope.api.datasets import load_examples, require_streams
-from ergoscope.api.options import PathName
 from ergoscope.data import progress
 from ergoscope.data.errors import InputError
 from ergoscope.data.example import STREAMS, Example
 from ergoscope.data.timeline import OTHER
 from ergoscope.formats.dataset import read_action_risk
 from ergoscope.formats.tables import write_table
-from ergoscope.risk.action_risk import RULES, action_risk
-from ergoscope.risk.bounds import ASSUMED
-from ergoscope.risk.findings import Findings
-from ergoscope.risk.posture import measure
-from ergoscope.risk.reba import reba
+from ergoscope.pipeline import options
+from ergoscope.pipeline.datasets import load_examples, require_streams
+from ergoscope.pipeline.entries import TaskInput, read_task
+from ergoscope.pipeline.options import PathName
+from ergoscope.pipeline.step_risk import measured_risk
+from ergoscope.risk.action_risk import RULES
 from ergoscope.study.partial import building, check_target
-from ergoscope.study.store import read_task_text
-from ergoscope.study.task import Task, parse_task
 
 _CHOICES = {
     "method": METHODS,
@@ -76,7 +72,7 @@ def train(
     output: PathName,
     *,
     streams: str | Sequence[str] | None = None,
-    task: PathName | None = None,
+    task: TaskInput | None = None,
     risk: PathName | None = None,
     risk_rule: str = "median",
     up: str | None = None,
@@ -95,35 +91,19 @@ def train(
     chosen = method_options(**{name: value for name, value in locals().items() if name in Options.__annotations__})
     folder, rule = Path(output), options.choice("risk-rule", risk_rule, RULES)
     check_target(folder, models.MANIFEST, "model", overwrite)
-    conditions = parse_task(read_task_text(Path(task))) if task else Task()
+    conditions = read_task(task)
     typed = read_action_risk(Path(risk)) if risk else {}
     examples, names = training_examples(Path(dataset), streams, chosen, ["skeleton"], up)
     if unknown := set(typed) - {segment.label.casefold() for example in examples for segment in example.labels}:
         raise InputError(f"gives a risk for “{min(unknown)}”, which is not among the labels. Check its spelling.", risk)
     with building(folder) as space:
         model = train_model([example.only(*names) for example in examples], chosen)
-        risks = _measured_risk(examples, conditions, rule) | {
+        risks = measured_risk(examples, conditions, rule) | {
             label: typed[label.casefold()] for label in model.classes if label.casefold() in typed
         }
         model = replace(model, action_risk=risks)
         model.save(space.staged)
     return model
-
-
-def _measured_risk(examples: Sequence[Example], task: Task, rule: str) -> dict[str, float]:
-    """Of short clips, each person's first of each action is enough."""
-    scored, seen = [], set()
-    for example in examples:
-        skeleton, labels = example.skeleton or example.pose, example.labels.labels
-        if skeleton and labels and (len(labels) > 1 or (example.subject, labels[0]) not in seen):
-            seen.add((example.subject, labels[0]))
-            found = Findings(
-                measure(skeleton), task.entries(skeleton.time_s, example.labels), task.limits(skeleton.from_camera)
-            )
-            scored.append(
-                (example.labels.label_at(skeleton.time_s), reba(found)["reba"][ASSUMED] * found.posture.scored)
-            )
-    return action_risk(scored, rule)
 
 
 def predict(

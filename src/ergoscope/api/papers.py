@@ -13,14 +13,14 @@ from ergoscope.activity.interface import Options, Trained
 from ergoscope.activity.model import load_model, train_model
 from ergoscope.activity.splits import SPLITS, Fold, folds
 from ergoscope.activity.tao.fusion import RULES
-from ergoscope.api import options
 from ergoscope.api.evaluation import BACKGROUND, run_fold
 from ergoscope.api.learning import method_options, training_examples
-from ergoscope.api.options import PathName
 from ergoscope.data.arrays import Array
 from ergoscope.data.errors import InputError
 from ergoscope.data.example import Example
 from ergoscope.formats.files import write_text
+from ergoscope.pipeline import options
+from ergoscope.pipeline.options import PathName
 from ergoscope.report.pages import render
 from ergoscope.video.encode import jpeg
 
@@ -164,7 +164,7 @@ def _pictures(example: Example, time_s: float, trained: Trained | None) -> dict[
         shown[f"{sensor} frequency"] = spectrum[..., ::-1].repeat(4, 0).repeat(4, 1)
         shown[f"{sensor} orientation"] = np.ascontiguousarray(signal_images.history_images(window, 168)[0])
     if example.video:
-        from ergoscope.api.pictures import blurred_still
+        from ergoscope.pipeline.pictures import blurred_still
 
         plain, shown["middle frame"] = (cv2.resize(image, (224, 224)) for image in blurred_still(example.video, time_s))
         if trained and "frame-cnn" in trained.settings.get("shapes", ()):

@@ -72,7 +72,7 @@ def analyze(
 ) -> None:
     """Assess a recording, and write a study with its report."""
     arguments = dict(locals())
-    from ergoscope.api.networks import warm_up
+    from ergoscope.pipeline.networks import warm_up
 
     warm_up(input, precision == "f32")
     say_summary(ergoscope.analyze(**arguments), output)

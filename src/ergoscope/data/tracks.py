@@ -5,19 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ergoscope.data.arrays import Array
-from ergoscope.data.skeleton import both_sides, opposite
 
-LANDMARKS = (
-    "nose",
-    *(f"{side}_{part}" for side in ("left", "right") for part in ("eye_inner", "eye", "eye_outer")),
-    *both_sides("ear", "mouth", "shoulder", "elbow", "wrist", "pinky", "index", "thumb"),
-    *both_sides("hip", "knee", "ankle", "heel", "toe"),
-)
-"""BlazePose's 33 points, in its order."""
-LANDMARK = {name: index for index, name in enumerate(LANDMARKS)}
-OPPOSITE_LANDMARK = np.array([LANDMARK[opposite(name)] for name in LANDMARKS])
-FACE = slice(0, LANDMARK["left_shoulder"])
-SHOULDERS, HIPS = ([LANDMARK[name] for name in both_sides(part)] for part in ("shoulder", "hip"))
 TRACK_ARRAYS = ("time_s", "xy", "visibility", "rough_m")
 
 
@@ -27,11 +15,11 @@ class Track:
 
     time_s: Array
     xy: Array
-    """(frames, LANDMARKS, 2), in picture units."""
+    """(frames, landmarks, 2), in picture units."""
     visibility: Array
-    """(frames, LANDMARKS), from 0 to 1; 0 outside the picture."""
+    """(frames, landmarks), from 0 to 1; 0 outside the picture."""
     rough_m: Array
-    """(frames, LANDMARKS, 3): the landmark network's own 3D guess, around the hips, in the camera's axes."""
+    """(frames, landmarks, 3): the landmark network's own 3D guess, around the hips, in the camera's axes."""
     person: int = 1
 
     def __len__(self) -> int:
@@ -40,13 +28,6 @@ class Track:
     def take(self, frames: Array | slice) -> "Track":
         arrays = {name: getattr(self, name)[frames] for name in TRACK_ARRAYS}
         return replace(self, **arrays)
-
-
-def body_size(xy: Array) -> Array:
-    """About the length of the trunk in the picture, from whichever measure is least foreshortened."""
-    shoulders, hips = xy[..., SHOULDERS, :], xy[..., HIPS, :]
-    trunk = np.linalg.norm(shoulders.mean(-2) - hips.mean(-2), axis=-1)
-    return np.maximum(trunk, 1.3 * np.linalg.norm(shoulders[..., 0, :] - shoulders[..., 1, :], axis=-1)) + 1e-4
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,9 @@ import numpy as np
 
 from ergoscope.data.arrays import Array
 from ergoscope.data.skeleton import both_sides
-from ergoscope.data.tracks import FACE, LANDMARK, OPPOSITE_LANDMARK
 from ergoscope.pose.detectors import Detector
 from ergoscope.pose.landmarks import Body, Landmarker
+from ergoscope.pose.layout import FACE, LANDMARK, OPPOSITE_LANDMARK
 from ergoscope.pose.runtime import Region
 
 GHOST, LIKELY, SURE = -1.5, 1.0, 2.2

@@ -6,7 +6,8 @@ import numpy as np
 
 from ergoscope.data.arrays import Array
 from ergoscope.data.series import durations_s, gap_after
-from ergoscope.data.tracks import LANDMARK, OPPOSITE_LANDMARK, TRACK_ARRAYS, Track, body_size
+from ergoscope.data.tracks import TRACK_ARRAYS, Track
+from ergoscope.pose.layout import LANDMARK, OPPOSITE_LANDMARK, body_size
 
 _POINTS = np.arange(len(LANDMARK))
 _GROUPS = (_POINTS, _POINTS[LANDMARK["left_knee"] :], _POINTS[LANDMARK["left_elbow"] : LANDMARK["left_hip"]])

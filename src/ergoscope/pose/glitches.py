@@ -6,7 +6,8 @@ import numpy as np
 
 from ergoscope.data.arrays import norm
 from ergoscope.data.skeleton import both_sides
-from ergoscope.data.tracks import LANDMARK, TRACK_ARRAYS, Track, body_size
+from ergoscope.data.tracks import TRACK_ARRAYS, Track
+from ergoscope.pose.layout import LANDMARK, body_size
 
 _JOINTS = [LANDMARK[name] for name in both_sides("shoulder", "elbow", "wrist", "hip", "knee", "ankle")]
 _LEAP, _WITHIN_S = 0.15, 0.18

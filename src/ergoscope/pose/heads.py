@@ -10,8 +10,9 @@ import numpy as np
 from ergoscope.data.arrays import Array
 from ergoscope.data.series import gap_after, usual_step_s
 from ergoscope.data.skeleton import SEEN, SIDES, opposite
-from ergoscope.data.tracks import FACE, LANDMARK, SHOULDERS, Heads, Track, body_size
+from ergoscope.data.tracks import Heads, Track
 from ergoscope.pose.detectors import Detector, tiles
+from ergoscope.pose.layout import FACE, LANDMARK, SHOULDERS, body_size
 from ergoscope.pose.runtime import Region
 from ergoscope.video.decode import Frame
 

@@ -8,7 +8,8 @@ import numpy as np
 from ergoscope.data.arrays import Array, known_mean
 from ergoscope.data.series import durations_s
 from ergoscope.data.skeleton import both_sides
-from ergoscope.data.tracks import LANDMARK, SHOULDERS, TRACK_ARRAYS, Track, body_size
+from ergoscope.data.tracks import TRACK_ARRAYS, Track
+from ergoscope.pose.layout import LANDMARK, SHOULDERS, body_size
 
 SAME_CLOTHES = 0.3
 """The largest `clothes_distance` between two sightings of one person that nothing else connects."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ergoscope.data.arrays import Array
-from ergoscope.data.tracks import LANDMARKS
+from ergoscope.pose.layout import LANDMARKS
 from ergoscope.pose.runtime import Network, Region, sigmoid
 
 _COUNT = len(LANDMARKS)

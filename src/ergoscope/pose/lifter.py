@@ -9,8 +9,9 @@ from safetensors.numpy import load_file
 from ergoscope.data.arrays import Array, norm, unit
 from ergoscope.data.series import nearest, smooth, window_mean, window_sum
 from ergoscope.data.skeleton import ANGLES, JOINTS, SEEN, Skeleton, opposite
-from ergoscope.data.tracks import LANDMARK, OPPOSITE_LANDMARK, Track
+from ergoscope.data.tracks import Track
 from ergoscope.pose import lifter_network as network
+from ergoscope.pose.layout import LANDMARK, OPPOSITE_LANDMARK
 from ergoscope.pose.lifter_inputs import (
     ARM_BONES,
     GUESSED,

@@ -8,10 +8,10 @@ from functools import partial
 import numpy as np
 
 from ergoscope.data.arrays import Array
-from ergoscope.data.tracks import FACE
 from ergoscope.pose.detectors import HEAD_PER_BOX, Detection, Detector
 from ergoscope.pose.evidence import GHOST, LIKELY, evidence, is_head_of
 from ergoscope.pose.landmarks import Body, Landmarker, body_region
+from ergoscope.pose.layout import FACE
 from ergoscope.pose.runtime import Region
 from ergoscope.pose.search import TileQueue
 from ergoscope.pose.tracklet import Tracklet, separation

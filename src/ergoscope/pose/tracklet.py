@@ -6,8 +6,9 @@ import numpy as np
 
 from ergoscope.data.arrays import Array
 from ergoscope.data.skeleton import SIDES
-from ergoscope.data.tracks import HIPS, LANDMARK, SHOULDERS, Track
+from ergoscope.data.tracks import Track
 from ergoscope.pose.landmarks import Body
+from ergoscope.pose.layout import HIPS, LANDMARK, SHOULDERS
 from ergoscope.video.decode import Frame
 
 _CORE = [LANDMARK["nose"], *SHOULDERS, *HIPS]

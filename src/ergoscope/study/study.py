@@ -3,13 +3,13 @@
 import hashlib
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict
 
 from ergoscope.data.errors import InputError
 from ergoscope.data.example import Example
+from ergoscope.data.recording import Origin
 from ergoscope.data.signals import Signals
 from ergoscope.data.skeleton import Skeleton
 from ergoscope.data.timeline import OTHER, Timeline
@@ -18,26 +18,6 @@ from ergoscope.study.edits import Blur, ChooseWorker, Edit, Enter, reassigned, r
 from ergoscope.study.task import Task, parse_task
 
 FORMAT_VERSION = 1
-Privacy = Literal["faces", "background", "skeleton"]
-
-
-class Origin(BaseModel):
-    """Where the study came from, and how it was analysed."""
-
-    model_config = ConfigDict(frozen=True, defer_build=True)
-
-    kind: Literal["video", "photo", "skeleton", "simulated", "wearables", "features", "live"]
-    name: str
-    path: str = ""
-    sha256: str = ""
-    duration_s: float
-    rate_hz: float
-    """Of the analysed frames."""
-    person: int = 1
-    privacy: Privacy = "faces"
-    annotated: bool = False
-    """Whether every frame was searched for faces, so that the footage may be shown."""
-    notes: list[str] = []
 
 
 @dataclass(frozen=True)

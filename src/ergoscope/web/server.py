@@ -13,15 +13,15 @@ import uvicorn
 from fastapi import Body, FastAPI, Request
 from fastapi.responses import HTMLResponse
 
-from ergoscope.api import library as libraries
 from ergoscope.api.calculators import niosh, typed_worksheets
 from ergoscope.api.comparison import comparison
-from ergoscope.api.library import Library
-from ergoscope.api.options import PathName
 from ergoscope.data.errors import InputError
+from ergoscope.pipeline.options import PathName
 from ergoscope.study.store import is_study, load_origin
 from ergoscope.web.guard import guarded_app, page, problem
 from ergoscope.web.study_routes import study_routes
+from ergoscope.workbench import library as libraries
+from ergoscope.workbench.library import Library
 
 
 def review(study: PathName | None = None, *, port: int = 0, browser: bool = True) -> None:

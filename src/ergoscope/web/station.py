@@ -7,10 +7,10 @@ from contextlib import ExitStack
 from functools import partial
 from typing import Any
 
-from ergoscope.api.live_loop import Station
-from ergoscope.api.options import PathName
-from ergoscope.api.station import run_station
+from ergoscope.pipeline.options import PathName
 from ergoscope.risk.levels import LEVELS
+from ergoscope.station.loop import LiveLoop
+from ergoscope.station.running import run_station
 from ergoscope.video.decode import fit
 from ergoscope.video.encode import jpeg
 
@@ -24,7 +24,7 @@ def live(source: PathName, **settings: Any) -> None:
     run_station(_serve_page, source, **settings)
 
 
-def _serve_page(station: Station, host: str, port: int, stack: ExitStack) -> None:
+def _serve_page(station: LiveLoop, host: str, port: int, stack: ExitStack) -> None:
     import uvicorn
     from fastapi import Response
     from fastapi.responses import HTMLResponse

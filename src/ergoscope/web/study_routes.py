@@ -7,12 +7,12 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Body, Query, Response
 from fastapi.responses import FileResponse, HTMLResponse
 
-from ergoscope.api import views
-from ergoscope.api.exports import write_export
-from ergoscope.api.library import Library
-from ergoscope.api.outputs import VIDEO
-from ergoscope.api.workbench import REVISIONS
+from ergoscope.pipeline.exports import write_export
+from ergoscope.pipeline.outputs import VIDEO
 from ergoscope.web.guard import page
+from ergoscope.workbench import views
+from ergoscope.workbench.library import Library
+from ergoscope.workbench.open_study import REVISIONS
 
 Seconds = Annotated[float, Query(ge=0, le=1e9)]
 _PANELS = ("headline", "chart", "entries", "steps", "lifts", "people", "sign")

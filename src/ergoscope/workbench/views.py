@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from ergoscope.api.networks import models
 from ergoscope.data.series import GAP_S, nearest
+from ergoscope.pipeline.annotation import VIDEO_LONG_SIDE_PX, Annotator
+from ergoscope.pipeline.networks import models
 from ergoscope.report.charts import TimeAxis, label_colours
 from ergoscope.report.drawing import figure
-from ergoscope.report.footage import VIDEO_LONG_SIDE_PX, Annotator
 from ergoscope.report.study_page import risk_chart
 from ergoscope.risk.advice import at_frames
 from ergoscope.risk.assessment import Assessment

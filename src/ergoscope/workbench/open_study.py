@@ -14,12 +14,11 @@ from pydantic import ValidationError
 
 from ergoscope.activity.interface import Options
 from ergoscope.activity.model import train_model
-from ergoscope.api.exports import write_export
-from ergoscope.api.pictures import find_source
-from ergoscope.api.refresh import Refresher
 from ergoscope.data.errors import InputError
 from ergoscope.data.timeline import OTHER, Timeline
 from ergoscope.formats.files import write_text
+from ergoscope.pipeline.exports import write_export
+from ergoscope.pipeline.pictures import find_source
 from ergoscope.study import store
 from ergoscope.study.edits import MAX_EDITS, Edit, Enter, Reassign, parse_edits
 from ergoscope.study.partial import building
@@ -27,6 +26,7 @@ from ergoscope.study.results import Results
 from ergoscope.study.study import Study
 from ergoscope.study.task import explain, parse_task, with_values
 from ergoscope.video.source import Source
+from ergoscope.workbench.refresh import Refresher
 
 REVISIONS = "revisions"
 

@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import Any
 
 from ergoscope.api.analysis import analyze
-from ergoscope.api.workbench import Workbench
 from ergoscope.data.errors import InputError
 from ergoscope.data.progress import listening
 from ergoscope.study.store import is_study, read_summary
+from ergoscope.workbench.open_study import Workbench
 
 RECORDINGS = "recordings"
 MAX_UPLOAD_BYTES = 20_000_000_000

@@ -12,18 +12,18 @@ from typing import Any
 import polars as pl
 from filelock import FileLock
 
-from ergoscope.api.options import PathName
+from ergoscope.batches.manifest import FOOTAGE_SUFFIXES, Item, list_batch
+from ergoscope.batches.ranking import job_row, ranked
 from ergoscope.data import progress
 from ergoscope.data.errors import InputError
 from ergoscope.data.extras import needs
 from ergoscope.data.waiting import completed
 from ergoscope.formats.files import replacing, write_text
-from ergoscope.formats.manifest import FOOTAGE_SUFFIXES, Item, list_batch
+from ergoscope.pipeline.options import PathName
 from ergoscope.report.pages import render
 from ergoscope.report.spreadsheet import write_workbook
 from ergoscope.risk.levels import level_of
 from ergoscope.study.partial import check_target
-from ergoscope.study.ranking import job_row, ranked
 from ergoscope.study.store import read_summary, write_json
 
 MARK, STAMP = "batch.json", ".batch"
@@ -52,7 +52,7 @@ def batch(
     )
     filmed = any(item.path.suffix.lower() in FOOTAGE_SUFFIXES for item in waiting)
     if filmed:
-        from ergoscope.api.networks import models
+        from ergoscope.pipeline.networks import models
 
         models()
     # One video already keeps about four cores busy.

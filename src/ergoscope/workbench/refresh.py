@@ -5,9 +5,9 @@ import threading
 from collections.abc import Callable
 from pathlib import Path
 
-from ergoscope.api.outputs import VIDEO, write_outputs
 from ergoscope.data.errors import InputError
 from ergoscope.data.progress import listening
+from ergoscope.pipeline.outputs import VIDEO, write_outputs
 from ergoscope.study.edits import Blur
 from ergoscope.study.results import Results
 from ergoscope.study.store import SUMMARY

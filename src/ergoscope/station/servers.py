@@ -11,7 +11,7 @@ from typing import Any
 
 from ergoscope.data.errors import InputError
 from ergoscope.data.extras import needs
-from ergoscope.plant.board import Board, Update
+from ergoscope.station.board import Board, Update
 
 REGISTERS = (
     *("valid", "heartbeat", "reba", "level_code", "risk_class_code", "risk_source_code", "activity_code", "confidence"),

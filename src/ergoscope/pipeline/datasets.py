@@ -6,7 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ergoscope.api.recordings import Filming, read_recording
 from ergoscope.data import progress
 from ergoscope.data.cache import cache_path
 from ergoscope.data.errors import InputError, NoPersonError
@@ -21,6 +20,8 @@ from ergoscope.formats.label_files import read_labels
 from ergoscope.formats.labels import as_timeline
 from ergoscope.formats.skeleton_table import read_our_skeletons, write_skeletons
 from ergoscope.formats.skeletons import read_skeletons
+from ergoscope.pipeline.reading import Reading
+from ergoscope.pipeline.recordings import read_recording
 from ergoscope.study.store import is_study, load_study
 
 
@@ -68,7 +69,7 @@ def cached_pose(video: Path) -> Skeleton | None:
     saved = cache_path(video, "pose", ".parquet")
     if not saved.is_file():
         try:
-            write_skeletons(saved, read_recording(video, Hints(), Filming()).skeletons[:1])
+            write_skeletons(saved, read_recording(video, Reading()).skeletons[:1])
         except NoPersonError:
             return None
     return read_our_skeletons(saved)[0]

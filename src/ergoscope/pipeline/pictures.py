@@ -6,13 +6,13 @@ from pathlib import Path
 
 import numpy as np
 
-from ergoscope.api.networks import models
 from ergoscope.data import progress
 from ergoscope.data.arrays import Array
 from ergoscope.data.cache import file_hash
 from ergoscope.data.series import nearest
+from ergoscope.pipeline.annotation import VIDEO_LONG_SIDE_PX, Annotator
+from ergoscope.pipeline.networks import models
 from ergoscope.report.drawing import figure
-from ergoscope.report.footage import VIDEO_LONG_SIDE_PX, Annotator
 from ergoscope.risk.body_parts import severities
 from ergoscope.study.results import Results
 from ergoscope.study.study import Origin

@@ -2,7 +2,7 @@
 
 from collections import deque
 
-from ergoscope.plant.board import ALERTS
+from ergoscope.station.board import ALERTS
 
 HIGH, HIGH_AFTER_S, CLEAR_AFTER_S = 8, 2.0, 3.0
 MEDIUM, RECENT_S, MEDIUM_ON, MEDIUM_OFF = 4, 300.0, 0.5, 0.4

@@ -11,7 +11,7 @@ from urllib.parse import unquote, urlsplit
 
 from ergoscope.data.errors import InputError
 from ergoscope.data.extras import needs
-from ergoscope.plant.board import Update
+from ergoscope.station.board import Update
 
 PASSWORD_SETTING = "ERGOSCOPE_MQTT_PASSWORD"
 MAX_MESSAGE_BYTES = 1_000_000

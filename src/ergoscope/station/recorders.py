@@ -10,14 +10,14 @@ from pathlib import Path
 
 import numpy as np
 
-from ergoscope.api.outputs import write_outputs
 from ergoscope.data.arrays import Array
 from ergoscope.data.signals import Signals
 from ergoscope.data.skeleton import Skeleton, joined
 from ergoscope.formats.files import write_text
 from ergoscope.formats.imu.reader import write_signals
 from ergoscope.formats.skeleton_table import write_skeletons
-from ergoscope.plant.board import Update
+from ergoscope.pipeline.outputs import write_outputs
+from ergoscope.station.board import Update
 from ergoscope.study import journal, store
 from ergoscope.study.partial import building, check_target
 from ergoscope.study.results import Results

@@ -13,12 +13,12 @@ import numpy as np
 
 from ergoscope.activity.model import load_model
 from ergoscope.activity.sparse.node import Node
-from ergoscope.api.options import PathName
 from ergoscope.data.errors import InputError
 from ergoscope.data.signals import Signals
 from ergoscope.formats.imu.reader import read_sensors
 from ergoscope.formats.tables import column_name
-from ergoscope.plant.mqtt import Broker
+from ergoscope.pipeline.options import PathName
+from ergoscope.station.mqtt import Broker
 
 _CONNECT_S = 5
 

@@ -10,7 +10,8 @@ import numpy as np
 from ergoscope.data.arrays import Array
 from ergoscope.data.series import nearest
 from ergoscope.data.skeleton import SEEN
-from ergoscope.data.tracks import FACE, LANDMARKS, Footage, body_size
+from ergoscope.data.tracks import Footage
+from ergoscope.pose.layout import FACE, LANDMARKS, body_size
 from ergoscope.report.drawing import PAPER, draw_label, draw_overlay
 from ergoscope.risk.body_parts import UNKNOWN, severities
 from ergoscope.risk.levels import level_of

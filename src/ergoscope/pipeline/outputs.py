@@ -4,10 +4,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ergoscope.api.options import PathName
-from ergoscope.api.pictures import find_source, posture_pictures, write_annotated
 from ergoscope.data import progress
 from ergoscope.formats.tables import write_table
+from ergoscope.pipeline.options import PathName
+from ergoscope.pipeline.pictures import find_source, posture_pictures, write_annotated
 from ergoscope.report.study_page import study_page
 from ergoscope.study.partial import building
 from ergoscope.study.results import Results

@@ -17,7 +17,7 @@ from asyncua.sync import Client
 import ergoscope
 from ergoscope.formats.imu.reader import write_signals
 from ergoscope.formats.skeleton_table import write_skeletons
-from ergoscope.plant.mqtt import Broker
+from ergoscope.station.mqtt import Broker
 from tests.bodies import body, seconds
 from tests.drawn_people import BLUE, facing_camera, scenes
 from tests.generated import moving, sensor_dataset

@@ -1,4 +1,4 @@
-"""Observing a video in stretches: side by side, since tracking one is serial work, and resumably."""
+"""Tracking the people of a video in stretches: side by side, since one stretch is serial work, and resumably."""
 
 import ctypes
 import hashlib
@@ -9,12 +9,10 @@ from pathlib import Path
 import numpy as np
 
 from ergoscope import __version__
-from ergoscope.api.networks import models
-from ergoscope.api.recordings import Filming
 from ergoscope.data import progress
-from ergoscope.data.arrays import Array
 from ergoscope.data.tracks import Footage
 from ergoscope.data.waiting import Checkpoint, side_by_side
+from ergoscope.pipeline.networks import models
 from ergoscope.pose.people import Observation, identify, load_networks, observe
 from ergoscope.pose.runtime import WORKERS
 from ergoscope.video.decode import Frame, read_frames
@@ -35,10 +33,11 @@ def _give_memory_back() -> None:
         ctypes.CDLL(None).malloc_trim(0)
 
 
-def watch(source: Source, time_s: Array, filming: Filming, resumable: Path | None) -> Footage:
-    networks, stats = load_networks(models(), filming.exact), source.path.stat()
+def track_people(source: Source, rate_hz: float, exact: bool, sweep_faces: bool, resumable: Path | None) -> Footage:
+    time_s = source.sample(rate_hz)
+    networks, stats = load_networks(models(), exact), source.path.stat()
     job = hashlib.sha256(
-        repr((__version__, source.path.name, stats.st_size, stats.st_mtime_ns, filming)).encode()
+        repr((__version__, source.path.name, stats.st_size, stats.st_mtime_ns, rate_hz, exact, sweep_faces)).encode()
     ).hexdigest()[:16]
     stretches = np.array_split(time_s, min(len(time_s), _stretch_count(source.duration_s)))
     done = np.zeros(len(stretches))
@@ -55,7 +54,7 @@ def watch(source: Source, time_s: Array, filming: Filming, resumable: Path | Non
         if saved and saved.is_file():
             done[number] = len(stretches[number])
             return Observation.load(saved)
-        observation = observe(networks, frames(number, checkpoint), filming.sweep_faces and not source.is_photo)
+        observation = observe(networks, frames(number, checkpoint), sweep_faces)
         if saved:
             observation.save(saved)
         _give_memory_back()

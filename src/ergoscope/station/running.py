@@ -9,31 +9,21 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from ergoscope.activity.live import memory_s
-from ergoscope.activity.model import Model, load_model
-from ergoscope.api import options
-from ergoscope.api.analysis import task_text
-from ergoscope.api.live_loop import Station
-from ergoscope.api.networks import models
-from ergoscope.api.options import PathName
-from ergoscope.api.recorders import DatasetRecorder, StudyRecorder
-from ergoscope.api.recordings import Filming, read_recording
+from ergoscope.activity.model import load_model
 from ergoscope.data.errors import InputError
-from ergoscope.data.example import Example
-from ergoscope.formats.files import check_file
-from ergoscope.formats.skeletons import SKELETON_SUFFIXES
-from ergoscope.plant.board import Board, Update
-from ergoscope.plant.cameras import Camera, is_stream, without_secrets
-from ergoscope.plant.mqtt import Broker
-from ergoscope.plant.sensor_feed import SensorFeed
-from ergoscope.plant.servers import Servers
-from ergoscope.pose.lifter import STATURE_M
-from ergoscope.pose.live import LivePose
-from ergoscope.pose.people import load_networks
+from ergoscope.pipeline.analysis import task_text
+from ergoscope.pipeline.options import PathName
+from ergoscope.station.board import Board, Update
+from ergoscope.station.cameras import without_secrets
+from ergoscope.station.loop import LiveLoop
+from ergoscope.station.mqtt import Broker
+from ergoscope.station.recorders import DatasetRecorder, StudyRecorder
+from ergoscope.station.servers import Servers
+from ergoscope.station.sources import connect_source
 from ergoscope.study.study import Origin, Study
 from ergoscope.study.task import parse_task
 
-PageServer = Callable[[Station, str, int, ExitStack], None]
+PageServer = Callable[[LiveLoop, str, int, ExitStack], None]
 
 
 def run_station(
@@ -64,8 +54,8 @@ def run_station(
     trained, stop = load_model(Path(model)) if model else None, stop or threading.Event()
     authority, files = Path(ca) if ca else None, [Path(name) if name else None for name in (certificate, key)]
     with ExitStack() as stack, ExitStack() as sinks:
-        station = Station(Board(), parse_task(text), trained)
-        brokers = _open_source(station, source, wearables, height, authority, stack)
+        station = LiveLoop(Board(), parse_task(text), trained)
+        brokers = connect_source(station, source, wearables, height, authority, stack)
         if record:
             origin = Origin(
                 kind="live",
@@ -114,55 +104,3 @@ def _print(update: Update, stop: threading.Event) -> None:
         print(json.dumps(update.as_dict()), flush=True)
     except BrokenPipeError:
         stop.set()
-
-
-def _open_source(
-    station: Station,
-    source: str,
-    wearables: str | None,
-    height: str | float | None,
-    authority: Path | None,
-    stack: ExitStack,
-) -> list[Broker]:
-    model, hints, path = station.model, options.hints(None, None, height), Path(source)
-    if source.lower().startswith(("mqtt://", "mqtts://")):
-        wearables = source
-    elif "://" in source and not is_stream(source):
-        raise InputError(
-            f"{without_secrets(source)} cannot be a source. Give a webcam's number, rtsp://, mqtt:// or a file."
-        )
-    elif path.suffix.lower() in (*SKELETON_SUFFIXES, ".zip", ".gz") or path.is_dir():
-        recording = read_recording(path, hints, Filming())
-        station.replay = Example(path.name, skeleton=next(iter(recording.skeletons), None), **recording.tables)  # type: ignore[arg-type]
-        if model:
-            model.fitted_to(station.replay)
-    else:
-        if not is_stream(source):
-            check_file(path)
-        station.camera, station.pose = (
-            Camera(source),
-            LivePose(load_networks(models(), False), hints.height_m or STATURE_M),
-        )
-        stack.callback(station.pose.close)
-        stack.callback(station.camera.close)
-    _check_model(station, model, bool(wearables))
-    if not wearables:
-        return []
-    station.feed, broker = SensorFeed(station.started, memory_s(model) if model else 10), Broker(wearables, authority)
-    broker.listen("imu", station.feed.hear_raw)
-    broker.listen("node", station.feed.hear_gated)
-    broker.connect()
-    stack.callback(broker.close)
-    return [broker]
-
-
-def _check_model(station: Station, model: Model | None, wearables: bool) -> None:
-    if model is None and not (station.camera or (station.replay and station.replay.skeleton) or wearables):
-        raise InputError("Sensors and features show no posture, so they need --model.")
-    if model and not station.replay:
-        sees = station.camera and (model.reads_pictures or {"pose", "skeleton"} & set(model.columns))
-        if not sees and not (wearables and "imu" in model.columns):
-            raise InputError(
-                f"The model needs {' or '.join(model.streams)}, which this "
-                f"source does not give. Wearables come by --wearables."
-            )

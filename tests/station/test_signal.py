@@ -9,9 +9,9 @@ from playwright.sync_api import expect
 
 import ergoscope
 from ergoscope.formats.skeleton_table import write_skeletons
-from ergoscope.plant.alerts import Alerts
-from ergoscope.plant.board import Board, Update
 from ergoscope.simulate.jobs import packing_job
+from ergoscope.station.alerts import Alerts
+from ergoscope.station.board import Board, Update
 from tests.drawn_people import BLUE, facing_camera, room, scenes, write_clip
 from tests.programs import eventually, free_port, listening
 from tests.web.test_journey import snap

@@ -11,19 +11,19 @@ import numpy as np
 
 from ergoscope.activity.live import LivePictures, label_from_messages, label_now, memory_s
 from ergoscope.activity.model import Model
-from ergoscope.api.recorders import DatasetRecorder, StudyRecorder
 from ergoscope.data.errors import InputError
 from ergoscope.data.example import Example
 from ergoscope.data.skeleton import Skeleton
 from ergoscope.data.timeline import Segment, Timeline
-from ergoscope.plant.alerts import Alerts
-from ergoscope.plant.board import STALE_S, Board, Update
-from ergoscope.plant.cameras import Camera
-from ergoscope.plant.sensor_feed import SensorFeed
 from ergoscope.pose.live import LivePose
 from ergoscope.risk.action_risk import RISK_CLASSES, risk_class
 from ergoscope.risk.levels import level_index, level_of
 from ergoscope.risk.live import LiveScore
+from ergoscope.station.alerts import Alerts
+from ergoscope.station.board import STALE_S, Board, Update
+from ergoscope.station.cameras import Camera
+from ergoscope.station.recorders import DatasetRecorder, StudyRecorder
+from ergoscope.station.sensor_feed import SensorFeed
 from ergoscope.study.task import Task
 from ergoscope.video.decode import Frame
 
@@ -31,7 +31,7 @@ TICK_S, LABEL_EVERY_S, LABEL_STALE_S = 0.05, 0.15, 0.9
 
 
 @dataclass
-class Station:
+class LiveLoop:
     board: Board
     task: Task
     model: Model | None

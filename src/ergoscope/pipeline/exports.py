@@ -4,13 +4,13 @@ from pathlib import Path
 
 import polars as pl
 
-from ergoscope.api import options
-from ergoscope.api.options import PathName
-from ergoscope.api.outputs import VIDEO
-from ergoscope.api.pictures import find_source, posture_pictures
 from ergoscope.formats.annotations import elan_document
 from ergoscope.formats.files import replacing
 from ergoscope.formats.tables import write_table
+from ergoscope.pipeline import options
+from ergoscope.pipeline.options import PathName
+from ergoscope.pipeline.outputs import VIDEO
+from ergoscope.pipeline.pictures import find_source, posture_pictures
 from ergoscope.report.pdf import study_pdf
 from ergoscope.report.spreadsheet import write_workbook
 from ergoscope.report.study_page import study_page

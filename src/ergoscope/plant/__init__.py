@@ -1,1 +1,0 @@
-"""Live sources and sinks: cameras, MQTT, OPC UA and Modbus."""

@@ -1,0 +1,1 @@
+"""Open studies that take edits, and the folder that holds them."""
