@@ -7,6 +7,10 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
+from ergoscope.risk.assessment import Assessment
+from ergoscope.risk.findings import Findings
+from ergoscope.risk.levels import level_index
+from ergoscope.risk.reba import PART_RANGES, combine
 
 from benchmarks.common import mediapipe, row, run_parts
 from ergoscope import InputError
@@ -16,11 +20,7 @@ from ergoscope.formats.skeletons import read_skeletons
 from ergoscope.pipeline.reading import Reading
 from ergoscope.pipeline.recordings import read_recording
 from ergoscope.pose.layout import LANDMARK
-from ergoscope.risk.assessment import Assessment
-from ergoscope.risk.findings import Findings
-from ergoscope.risk.levels import level_index
 from ergoscope.risk.posture import measure
-from ergoscope.risk.reba import PART_RANGES, combine
 from ergoscope.risk.thresholds import preset
 from ergoscope.video.source import open_source
 

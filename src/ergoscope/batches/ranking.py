@@ -1,54 +1,123 @@
 """Jobs ranked by daily exposure. One that is poorly scored is flagged and put first, never ranked low."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import TypedDict, cast
 
-from ergoscope.risk.levels import level_of
-from ergoscope.study.summary import Summary
+from ergoscope.assessments.assessment import LEAD
+from ergoscope.assessments.method import Headline
+from ergoscope.assessments.sections.report import WELL_SCORED
+from ergoscope.assessments.summary import headlines_in
+from ergoscope.batches.manifest import Item
+from ergoscope.study.assessed import Summary
 
-WELL_SCORED, USUAL_HOURS = 0.7, 8.0
-
-
-def job_row(name: str, hours_per_day: float | None, clips: Sequence[Summary], failures: int) -> dict[str, Any]:
-    """Clips count by their scored time. A risk inferred from the actions fills in where posture is not measured."""
-    parts = [(clip["scored_s"], clip["reba"]) for clip in clips if "reba" in clip]
-    inferred = [
-        (clip["inferred"]["share"] * clip["source"]["duration_s"], clip["inferred"])
-        for clip in clips
-        if clip["inferred"]
-    ]
-    parts += inferred
-    hours = hours_per_day or next(
-        (clip["job"]["hours_per_day"] for clip in clips if clip["job"]["hours_per_day"]), None
-    )
-    scored_s = sum(seconds for seconds, _ in parts)
-    share = min(1, scored_s / (sum(clip["source"]["duration_s"] for clip in clips) or 1))
-
-    def minutes_from(level: int) -> float | None:
-        weighted = sum(seconds * row["minutes_per_hour"] for seconds, risk in parts for row in risk["exposure"][level:])
-        return round(weighted / scored_s * (hours or USUAL_HOURS), 1) if scored_s else None
-
-    flags = [f"{failures} of its files failed"] if failures else []
-    flags += [f"only {share:.0%} of its time is scored"] if clips and share < WELL_SCORED else []
-    flags += ["photos show no time"] if any(clip["source"]["kind"] == "photo" for clip in clips) else []
-    notes = ([] if hours else [f"{USUAL_HOURS:g} hours assumed"]) + (["partly inferred"] if inferred else [])
-    notes += ["no load entered"] if any(clip.get("load_statement", "").startswith("No load") for clip in clips) else []
-    score = max((risk["score"] for _, risk in parts), default=None)
-    return {
-        "job": name,
-        "high_or_worse_min_per_day": minutes_from(3),
-        "medium_or_worse_min_per_day": minutes_from(2),
-        "reba": score,
-        "level": score and level_of("reba", score).name,
-        "hours_per_day": hours or USUAL_HOURS,
-        "scored_share": round(share, 3),
-        "flag": "; ".join(flags),
-        "notes": "; ".join(notes),
-    }
+USUAL_HOURS = 8.0
+MEDIUM, HIGH = 2, 3
+"""Severities."""
 
 
-def ranked(rows: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
-    keys = ("high_or_worse_min_per_day", "medium_or_worse_min_per_day", "reba")
-    rows = sorted(rows, key=lambda row: (not row["flag"], [-(row[key] or 0) for key in keys], row["job"]))
-    flagged = sum(bool(row["flag"]) for row in rows)
-    return [{"rank": None if row["flag"] else place + 1 - flagged} | row for place, row in enumerate(rows)]
+class JobRow(TypedDict):
+    """Each method adds its worst headline, under its name."""
+
+    rank: int | None
+    job: str
+    high_or_worse_min_per_day: float | None
+    medium_or_worse_min_per_day: float | None
+    level: str | None
+    hours_per_day: float
+    scored_share: float
+    flag: str
+    notes: str
+
+
+class RecordingRow(TypedDict):
+    """Each method adds its headline, under its name."""
+
+    job: str
+    file: str
+    study: str | None
+    problem: str
+
+
+@dataclass(frozen=True)
+class JobTotals:
+    name: str
+    worst: dict[str, Headline]
+    """By method."""
+    high_min: float | None
+    medium_min: float | None
+    """A day, at that risk or worse."""
+    hours_per_day: float
+    scored_share: float
+    flags: list[str]
+    notes: list[str]
+    rank: int | None = None
+
+    @classmethod
+    def of(cls, name: str, hours_per_day: float | None, files: Sequence[Summary | None]) -> "JobTotals":
+        """Clips count by their scored time, and None stands for one that failed.
+
+        A risk inferred from the actions fills in where posture is not measured.
+        """
+        clips = [clip for clip in files if clip]
+        headlines = [pair for clip in clips for pair in headlines_in(clip)]
+        worst: dict[str, Headline] = {}
+        for method, headline in headlines:
+            worst[method] = max(worst.get(method, headline), headline, key=lambda one: one.rank)
+        timed = [headline for method, headline in headlines if method == LEAD.name]
+        hours = hours_per_day or next(filter(None, (clip["job"]["hours_per_day"] for clip in clips)), None)
+        scored_s = sum(headline.covers_s for headline in timed)
+        share = min(1, scored_s / (sum(clip["source"]["duration_s"] for clip in clips) or 1))
+
+        def minutes_from(severity: int) -> float | None:
+            levels = ((one, level) for one in timed for level in one.exposure if level["severity"] >= severity)
+            weighted = sum(one.covers_s * level["minutes_per_hour"] for one, level in levels)
+            return round(weighted / scored_s * (hours or USUAL_HOURS), 1) if scored_s else None
+
+        flags = {
+            f"{len(files) - len(clips)} of its files failed": len(clips) < len(files),
+            f"only {share:.0%} of its time is scored": bool(clips) and share < WELL_SCORED,
+            "photos show no time": any(clip["source"]["kind"] == "photo" for clip in clips),
+        }
+        notes = {
+            f"{USUAL_HOURS:g} hours assumed": not hours,
+            "partly inferred": any(headline.inferred for headline in timed),
+            "no load entered": not all(clip.get("load_entered", True) for clip in clips),
+        }
+        flagged, noted = ([words for words, holds in found.items() if holds] for found in (flags, notes))
+        return cls(
+            name, worst, minutes_from(HIGH), minutes_from(MEDIUM), hours or USUAL_HOURS, round(share, 3), flagged, noted
+        )
+
+    def row(self) -> JobRow:
+        lead = self.worst.get(LEAD.name)
+        row = {
+            "rank": self.rank,
+            "job": self.name,
+            "high_or_worse_min_per_day": self.high_min,
+            "medium_or_worse_min_per_day": self.medium_min,
+            LEAD.name: None,
+            "level": lead and lead.level,
+            **{method: headline.value for method, headline in self.worst.items()},
+            "hours_per_day": self.hours_per_day,
+            "scored_share": self.scored_share,
+            "flag": "; ".join(self.flags),
+            "notes": "; ".join(self.notes),
+        }
+        return cast(JobRow, row)
+
+
+def recording_row(item: Item, summary: Summary | None, problem: str) -> RecordingRow:
+    measured = {name: one.value for name, one in headlines_in(summary) if not one.inferred} if summary else {}
+    about = {"job": item.job, "file": item.path.name, "study": item.study if summary else None}
+    return cast(RecordingRow, {**about, LEAD.name: None, **measured, "problem": problem})
+
+
+def ranked(jobs: Iterable[JobTotals]) -> list[JobTotals]:
+    def order(job: JobTotals) -> tuple[bool, list[float], str]:
+        lead = job.worst.get(LEAD.name)
+        return not job.flags, [-(value or 0) for value in (job.high_min, job.medium_min, lead and lead.value)], job.name
+
+    ordered = sorted(jobs, key=order)
+    flagged = sum(bool(job.flags) for job in ordered)
+    return [job if job.flags else replace(job, rank=place - flagged) for place, job in enumerate(ordered, 1)]

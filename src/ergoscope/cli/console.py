@@ -2,12 +2,16 @@
 
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ergoscope.data.progress import listening
+
+if TYPE_CHECKING:
+    from ergoscope.data.blocks import Block
+    from ergoscope.study.assessed import Summary
 
 _QUIET_S = 0.7
 """Work that is over sooner shows no progress."""
@@ -54,20 +58,24 @@ def say(*lines: object) -> None:
     print("\n".join(map(str, lines)).encode(encoding, "replace").decode(encoding), flush=True)
 
 
-def say_summary(summary: dict[str, Any], folder: Path) -> None:
+def say_blocks(blocks: Sequence["Block"]) -> None:
+    from ergoscope.report.lines import lines_of
+
+    say(*("  ".join(filter(None, line.cells)) for line in lines_of(blocks)))
+
+
+def say_summary(summary: "Summary", folder: Path) -> None:
+    from ergoscope.assessments.summary import headlines_in
+
     if summary["source"]["kind"] == "simulated":
         say("This job is simulated: no one was recorded.")
-    if reba := summary.get("reba"):
-        level = reba["level"]
-        bounds = f" (range {reba['min']}-{reba['max']})" if reba["min"] < reba["max"] else ""
-        say(
-            f"REBA {reba['score']}{bounds}: {level['name']}. {level['action']}.",
-            f"RULA {summary['rula']['score']}, OWAS {summary['owas']['score']}.",
-            f"{summary['scored_share']:.0%} of the time is scored.",
-            summary["load_statement"],
-        )
-    if inferred := summary["inferred"]:
-        say(f"Inferred from the actions, for {inferred['share']:.0%} of the time: REBA {inferred['score']}.")
+    for _, one in headlines_in(summary):
+        bounds = f" (range {one.min}-{one.max})" if one.range_text else ""
+        share = one.covers_s / summary["source"]["duration_s"]
+        inferred = f"Inferred from the actions, for {share:.0%} of the time: " if one.inferred else ""
+        say(f"{inferred}{one.label} {one.text}{bounds}: {one.level}. {one.action and one.action + '.'}".strip())
+    if "load_statement" in summary:
+        say(f"{summary['scored_share']:.0%} of the time is scored.", summary["load_statement"])
     if summary["cycles"]["count"]:
         say(f"The cycle takes {summary['cycles']['median_s']:.1f} s, the median of {summary['cycles']['count']}.")
     if summary["unused_entries"]:
@@ -75,7 +83,7 @@ def say_summary(summary: dict[str, Any], folder: Path) -> None:
     say(f"Report: {folder / 'report.html'}")
 
 
-def say_table(title: str, rows: list[dict[str, Any]]) -> None:
+def say_table(title: str, rows: Sequence[Mapping[str, Any]]) -> None:
     cells = [
         list(rows[0]),
         *([f"{cell:.1f}" if isinstance(cell, float) else str(cell) for cell in row.values()] for row in rows),

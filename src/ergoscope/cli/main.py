@@ -7,12 +7,13 @@ from typing import Annotated
 import typer
 
 import ergoscope
-from ergoscope.cli import assess, learn, plant, review
+from ergoscope.cli import assess, calculators, learn, plant, review
 from ergoscope.cli.console import showing_progress
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
 app.add_typer(assess.app)
 app.add_typer(review.app)
+app.add_typer(calculators.app)
 app.add_typer(learn.app)
 app.add_typer(plant.app)
 

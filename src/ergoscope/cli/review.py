@@ -1,6 +1,5 @@
 """Commands for checking, comparing and handing over studies."""
 
-from json import dumps
 from pathlib import Path
 from typing import Annotated
 
@@ -39,9 +38,9 @@ def compare(
     overwrite: Overwrite = False,
 ) -> None:
     """Compare a job before and after a change."""
-    result = ergoscope.compare(**locals())
+    changes = [row for row in ergoscope.compare(**locals())["headlines"] if None not in row.values()]
     say(
-        f"REBA goes from {result['before']['reba']['score']} to {result['after']['reba']['score']}.",
+        *(f"{row['label']} goes from {row['before']} to {row['after']}." for row in changes),
         f"Report: {output}",
     )
 
@@ -59,44 +58,3 @@ def export(
 ) -> None:
     """Write a study's report, tables or labels to one file."""
     say(ergoscope.export(**locals()))
-
-
-@app.command()
-def niosh(
-    load: Annotated[str | None, Option(metavar="12kg", help="In lb for the US form of the equation.")] = None,
-    reach: Annotated[str | None, Option(metavar="40cm", help="H: from between the ankles to below the grip.")] = None,
-    height: Annotated[str | None, Option(metavar="30cm", help="V: of the grip, at the origin.")] = None,
-    end_height: Annotated[str | None, Option(metavar="95cm", help="V at the destination.")] = None,
-    end_reach: Annotated[
-        str | None, Option(metavar="35cm", help="H at the destination. The default is --reach.")
-    ] = None,
-    asymmetry: Annotated[float | None, Option(metavar="DEGREES", help="A at the origin. The default is 0.")] = None,
-    end_asymmetry: Annotated[float | None, Option(metavar="DEGREES", help="A at the destination.")] = None,
-    frequency: Annotated[float | None, Option(metavar="N", help="Lifts a minute, over 15 minutes.")] = None,
-    duration: Annotated[str | None, Option(metavar="short|moderate|long", help="Up to 1, 2 or 8 hours.")] = None,
-    coupling: Coupling = None,
-    control: Annotated[
-        bool, Option("--control", help="The load is placed with care, so assess the destination too.")
-    ] = False,
-    tasks: Annotated[Path | None, Option(metavar="FILE", help="A table of tasks with these names as columns.")] = None,
-    units: Annotated[str | None, Option(metavar="metric|us")] = None,
-    json: Annotated[bool, Option("--json", help="Print every figure as JSON.")] = False,
-) -> None:
-    """Work the Revised NIOSH Lifting Equation from typed numbers."""
-    result = ergoscope.niosh(**{name: value for name, value in locals().items() if name != "json"})
-    if json:
-        say(dumps(result))
-        return
-    for task in result["tasks"]:
-        index = f", lifting index {task['lifting_index']}" if task["lifting_index"] else ""
-        say(
-            f"Weight limit {task['weight_limit']:.1f} {task['mass_unit']} "
-            f"at the {task['governing_end']}{index}. {task['verdict']}."
-        )
-        say(
-            "  "
-            + " x ".join(f"{name} {task[name]:.2f}" for name in ("HM", "VM", "DM", "AM", "FM", "CM"))
-            + f"; the {task['limiting_words']} limits it most."
-        )
-    if len(result["tasks"]) > 1:
-        say(f"Composite index: {result['composite_index'] or 'no load is acceptable'}")

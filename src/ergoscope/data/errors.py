@@ -1,5 +1,7 @@
 """The error that bad input raises."""
 
+from collections.abc import Collection
+from difflib import get_close_matches
 from os import PathLike
 
 
@@ -12,3 +14,10 @@ class InputError(ValueError):
 
 class NoPersonError(InputError):
     """Footage in which nobody is found."""
+
+
+def unknown_name(name: str, known: Collection[str]) -> str:
+    """The message for an entry or option that does not exist."""
+    near = get_close_matches(name, known, 1)
+    remedy = f"Did you mean {near[0]}?" if near else f"The names are {', '.join(known)}."
+    return f"“{name}” is not a known name. {remedy}"

@@ -7,15 +7,16 @@ from functools import cached_property
 import cv2
 import numpy as np
 
+from ergoscope.assessments.assessment import LEAD
+from ergoscope.assessments.job import Job
+from ergoscope.assessments.methods.reba.body_parts import severities
 from ergoscope.data.arrays import Array
 from ergoscope.data.series import nearest
 from ergoscope.data.skeleton import SEEN
+from ergoscope.data.text import UNKNOWN
 from ergoscope.data.tracks import Footage
 from ergoscope.pose.layout import FACE, LANDMARKS, body_size
 from ergoscope.report.drawing import PAPER, draw_label, draw_overlay
-from ergoscope.risk.body_parts import UNKNOWN, severities
-from ergoscope.risk.levels import level_of
-from ergoscope.study.results import Results
 from ergoscope.video.decode import Frame
 from ergoscope.video.hide import blur_background, blur_circles
 
@@ -25,16 +26,16 @@ PICTURE_PX = (768, 640)
 
 @dataclass(frozen=True)
 class Annotator:
-    results: Results
+    job: Job
     footage: Footage
 
     @cached_property
     def _severities(self) -> dict[int, dict[str, Array]]:
-        return {person: severities(assessment) for person, (assessment, _) in self.results.people.items()}
+        return {person: severities(found) for person, (found, _) in self.job.people.items()}
 
     def hidden(self, frame: Frame, circles: Array) -> Array:
         """The frame with the `circles` blurred, and more if the study's privacy setting says so."""
-        origin = self.results.study.origin
+        origin = self.job.recording.origin
         if origin.privacy == "skeleton":
             return np.full_like(frame.image, PAPER)
         image = frame.image.copy()
@@ -46,7 +47,7 @@ class Annotator:
         """Skeletons on an image whose top left lies at `corner` in the picture, with `scale` pixels to a unit."""
         for track, at in self.footage.present(time_s):
             xy = (track.xy[at] - corner) * scale
-            is_worker = track.person == self.results.study.origin.person
+            is_worker = track.person == self.job.recording.origin.person
             shown = np.where(track.visibility[at, :, None] >= SEEN / 2, xy, np.nan)
             points = dict(zip(LANDMARKS, shown)) | {"head": shown[FACE].mean(0)}
             severity = (
@@ -54,11 +55,10 @@ class Annotator:
             )
             draw_overlay(image, points, severity, float(np.clip(body_size(xy) / (26 if is_worker else 60), 1, 7)))
             if labelled:
-                assessment = self.results.people[track.person][0]
-                score = int(assessment.sheet["reba"][0, at]) if is_worker and assessment.scored[at] else 0
-                text = f"REBA {score}" if score else "not scored" if is_worker else f"person {track.person}"
+                score = int(LEAD.scores(self.job.people[track.person][0]).total[at]) if is_worker else 0
+                text = f"{LEAD.label} {score}" if score else "not scored" if is_worker else f"person {track.person}"
                 above = xy[FACE].mean(0) - [34, 0.45 * body_size(xy) + 28]
-                draw_label(image, text, above, level_of("reba", score).severity if score else UNKNOWN, 12)
+                draw_label(image, text, above, LEAD.level(score).severity if score else UNKNOWN, 12)
 
     def video(self, frames: Iterable[Frame], skeletons: bool = True) -> Iterator[Frame]:
         until_s, heads = -np.inf, self.footage.heads
@@ -74,7 +74,7 @@ class Annotator:
     def picture(self, frame: Frame, circles: Array) -> Array:
         """The worker, close up, with the `circles` blurred."""
         image = self.hidden(frame, circles)
-        track = next(track for track in self.footage.tracks if track.person == self.results.study.origin.person)
+        track = next(track for track in self.footage.tracks if track.person == self.job.recording.origin.person)
         size = np.array(image.shape[1::-1])
         xy = (track.xy[nearest(track.time_s, np.array(frame.time_s))] * size.max()).clip(0, size)
         zoom = float((np.array(PICTURE_PX) / (1.35 * np.ptp(xy, axis=0) + 16)).min())

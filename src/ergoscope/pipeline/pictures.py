@@ -1,21 +1,22 @@
 """Pictures and video of a study, made from its source file. No unblurred frame is ever stored."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
 
+from ergoscope.assessments.assessment import Assessment
+from ergoscope.assessments.job import Job
+from ergoscope.assessments.methods.reba.body_parts import severities
 from ergoscope.data import progress
 from ergoscope.data.arrays import Array
 from ergoscope.data.cache import file_hash
+from ergoscope.data.recording import Origin
 from ergoscope.data.series import nearest
 from ergoscope.pipeline.annotation import VIDEO_LONG_SIDE_PX, Annotator
 from ergoscope.pipeline.networks import models
 from ergoscope.report.drawing import figure
-from ergoscope.risk.body_parts import severities
-from ergoscope.study.results import Results
-from ergoscope.study.study import Origin
 from ergoscope.video.decode import Frame, read_frames, read_still
 from ergoscope.video.encode import jpeg, write_video
 from ergoscope.video.hide import blur_circles
@@ -31,17 +32,18 @@ def find_source(origin: Origin, folder: Path, verify: bool = True) -> Source | N
     return None
 
 
-def posture_pictures(results: Results, frames: Sequence[int], source: Source | None) -> list[bytes]:
-    """A JPEG of the worker in each frame: from the footage if it is at hand, else drawn."""
-    worker, footage = results.study.worker, results.study.footage
-    if worker is None or results.assessment is None:
+def posture_pictures(assessment: Assessment, source: Source | None, most: int | None = None) -> list[bytes]:
+    """A JPEG of each assessed posture: from the footage if it is at hand, else drawn."""
+    job, frames = assessment.job, assessment.pictured_frames[:most]
+    worker, footage = job.recording.worker, job.recording.footage
+    if worker is None or job.findings is None:
         return []
-    if source is None or footage is None or results.study.origin.privacy == "skeleton":
-        severity = severities(results.assessment)
+    if source is None or footage is None or job.recording.origin.privacy == "skeleton":
+        severity = severities(job.findings)
         return [jpeg(figure(worker, at, {part: int(values[at]) for part, values in severity.items()})) for at in frames]
     from ergoscope.pose.people import heads_in, load_networks
 
-    networks, annotator = load_networks(models(), False), Annotator(results, footage)
+    networks, annotator = load_networks(models(), False), Annotator(job, footage)
 
     def picture(time_s: float) -> bytes:
         frame = Frame(time_s, read_still(source, time_s))
@@ -51,8 +53,8 @@ def posture_pictures(results: Results, frames: Sequence[int], source: Source | N
         return list(pool.map(picture, worker.time_s[list(frames)].tolist()))
 
 
-def write_annotated(results: Results, source: Source, path: Path) -> None:
-    origin, footage = results.study.origin, results.study.footage
+def write_annotated(job: Job, source: Source, path: Path) -> None:
+    origin, footage = job.recording.origin, job.recording.footage
     assert footage is not None and origin.annotated
 
     def frames() -> Iterator[Frame]:
@@ -60,7 +62,7 @@ def write_annotated(results: Results, source: Source, path: Path) -> None:
             progress.report("Writing the video", frame.time_s / origin.duration_s)
             yield frame
 
-    write_video(path, Annotator(results, footage).video(frames()), origin.rate_hz)
+    write_video(path, Annotator(job, footage).video(frames()), origin.rate_hz)
 
 
 def blurred_still(video: Path, time_s: float) -> tuple[Array, Array]:

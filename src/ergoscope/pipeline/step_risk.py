@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 
+from ergoscope.assessments.methods.reba import REBA
+from ergoscope.assessments.methods.reba.action_risk import action_risk
+from ergoscope.assessments.posture.findings import Findings
+from ergoscope.assessments.task import Task
 from ergoscope.data.example import Example
-from ergoscope.risk.action_risk import action_risk
-from ergoscope.risk.bounds import ASSUMED
-from ergoscope.risk.findings import Findings
 from ergoscope.risk.posture import measure
-from ergoscope.risk.reba import reba
-from ergoscope.study.task import Task
 
 
 def measured_risk(examples: Sequence[Example], task: Task, rule: str) -> dict[str, float]:
@@ -19,9 +18,7 @@ def measured_risk(examples: Sequence[Example], task: Task, rule: str) -> dict[st
         if skeleton and labels and (len(labels) > 1 or (example.subject, labels[0]) not in seen):
             seen.add((example.subject, labels[0]))
             found = Findings(
-                measure(skeleton), task.entries(skeleton.time_s, example.labels), task.limits(skeleton.from_camera)
+                measure(skeleton), task.per_frame(skeleton.time_s, example.labels), task.limits(skeleton.from_camera)
             )
-            scored.append(
-                (example.labels.label_at(skeleton.time_s), reba(found)["reba"][ASSUMED] * found.posture.scored)
-            )
+            scored.append((example.labels.label_at(skeleton.time_s), REBA.scores(found).total))
     return action_risk(scored, rule)

@@ -10,26 +10,7 @@ from ergoscope.data.series import durations_s
 from ergoscope.data.timeline import Timeline
 
 WIDTH = 1000
-PALETTE = (
-    "#4c78a8",
-    "#72b7b2",
-    "#b279a2",
-    "#9d755d",
-    "#8e9fd8",
-    "#2c6e7f",
-    "#d6a5c9",
-    "#5b5f97",
-    "#a9c7de",
-    "#c2a878",
-    "#7a4a74",
-    "#8aa399",
-)
-"""For actions. It avoids the greens, yellows and reds that mean risk."""
 _TICK_STEPS_S = (0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21600, 86400)
-
-
-def label_colours(labels: list[str]) -> dict[str, str]:
-    return {label: PALETTE[index % len(PALETTE)] for index, label in enumerate(labels)} | {"other": "#d5dae0"}
 
 
 @dataclass(frozen=True)
@@ -63,7 +44,9 @@ class TimeAxis:
     def band(self, time_s: Array, low: Array, high: Array) -> str:
         """An SVG path that fills from `low` to `high`, in a y axis that points up."""
         bottom, top = self.extremes(time_s, low)[0], self.extremes(time_s, high)[1]
-        return "".join(f"M{x} {-b:g}H{x + n}V{-t:g}H{x}z" for x, n, (b, t) in _steps(np.column_stack([bottom, top])))
+        return "".join(
+            f"M{x} {-b:.4g}H{x + n}V{-t:.4g}H{x}z" for x, n, (b, t) in _steps(np.column_stack([bottom, top]))
+        )
 
     def bars(self, time_s: Array, values: Array) -> list[tuple[int, int, int]]:
         """The x, width and height of bars that show the most in each column."""

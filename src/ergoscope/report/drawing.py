@@ -7,10 +7,9 @@ import numpy as np
 
 from ergoscope.data.arrays import UP, Array, across, unit
 from ergoscope.data.skeleton import JOINT, SEEN, SIDES, Skeleton
-from ergoscope.risk.body_parts import UNKNOWN
+from ergoscope.data.text import UNKNOWN
+from ergoscope.report.colours import COLOURS
 
-COLOURS = ("#2f9e6e", "#93c04b", "#f2b632", "#e8702a", "#c42d3c", "#a3adb8")
-"""By severity, with `UNKNOWN` last."""
 PAPER = (243, 245, 248)
 _RGB = [tuple(bytes.fromhex(colour[1:])) for colour in COLOURS]
 

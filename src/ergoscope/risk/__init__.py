@@ -1,1 +1,1 @@
-"""Joint angles, the scoring methods, and exposure over time."""
+"""What the body does, whatever the method: angles, stance, muscle use, lifts and cycles."""

@@ -11,12 +11,17 @@ from ergoscope.data.series import runs, window_mean
 from ergoscope.data.skeleton import SIDES, Skeleton, both_sides
 from ergoscope.risk.angles import pelvis_axes
 from ergoscope.risk.cycles import swings
-from ergoscope.risk.niosh import Place
 from ergoscope.risk.posture import Posture
 
 LEAST_TRAVEL_M, LONGEST_S = 0.25, 8.0
 _GRIP_M, _ANKLE_M, _SETTLED_M = 0.07, 0.07, 0.03
 _FASTEST_M_S = 0.76
+
+
+class Place(NamedTuple):
+    horizontal_m: float
+    vertical_m: float
+    asymmetry_deg: float = 0.0
 
 
 class Lift(NamedTuple):

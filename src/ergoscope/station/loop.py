@@ -11,20 +11,20 @@ import numpy as np
 
 from ergoscope.activity.live import LivePictures, label_from_messages, label_now, memory_s
 from ergoscope.activity.model import Model
+from ergoscope.assessments.methods.reba import REBA
+from ergoscope.assessments.methods.reba.action_risk import RISK_CLASSES, risk_class
+from ergoscope.assessments.task import Task
 from ergoscope.data.errors import InputError
 from ergoscope.data.example import Example
 from ergoscope.data.skeleton import Skeleton
 from ergoscope.data.timeline import Segment, Timeline
 from ergoscope.pose.live import LivePose
-from ergoscope.risk.action_risk import RISK_CLASSES, risk_class
-from ergoscope.risk.levels import level_index, level_of
-from ergoscope.risk.live import LiveScore
 from ergoscope.station.alerts import Alerts
 from ergoscope.station.board import STALE_S, Board, Update
 from ergoscope.station.cameras import Camera
 from ergoscope.station.recorders import DatasetRecorder, StudyRecorder
+from ergoscope.station.scoring import LiveScore
 from ergoscope.station.sensor_feed import SensorFeed
-from ergoscope.study.task import Task
 from ergoscope.video.decode import Frame
 
 TICK_S, LABEL_EVERY_S, LABEL_STALE_S = 0.05, 0.15, 0.9
@@ -95,7 +95,7 @@ class LiveLoop:
         if frames:
             steps = Timeline((Segment(0, np.inf, segment.label),) if segment else ())
             with self._history:
-                reba = self._score.update(frames, self.task.entries(frames.time_s[-1:], steps))
+                reba = self._score.update(frames, self.task.per_frame(frames.time_s[-1:], steps))
         update = self._update(time_s, reba, segment)
         if lagging or not update.reba:
             sees = self.camera or (self.replay and self.replay.skeleton)
@@ -154,7 +154,7 @@ class LiveLoop:
                 reba, source = ceil(model.action_risk[segment.label]), "inferred"
         if reba is None:
             return update
-        level: dict[str, Any] = {"level": level_of("reba", reba).name, "level_code": int(level_index("reba", reba)) + 1}
+        level: dict[str, Any] = {"level": REBA.level(reba).name, "level_code": int(REBA.level_index(reba)) + 1}
         return replace(
             update,
             reba=reba,

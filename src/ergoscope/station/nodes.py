@@ -11,37 +11,63 @@ from pathlib import Path
 
 import numpy as np
 
-from ergoscope.activity.model import load_model
+from ergoscope.activity.model import Model
 from ergoscope.activity.sparse.node import Node
 from ergoscope.data.errors import InputError
 from ergoscope.data.signals import Signals
 from ergoscope.formats.imu.reader import read_sensors
 from ergoscope.formats.tables import column_name
 from ergoscope.pipeline.options import PathName
+from ergoscope.pipeline.reading import as_model
 from ergoscope.station.mqtt import Broker
 
 _CONNECT_S = 5
 
 
 def node(
-    model: PathName,
+    model: PathName | Model,
     sensor: str,
     recording: PathName | None = None,
     *,
     mqtt: str | None = None,
     ca: PathName | None = None,
 ) -> int:
-    """Run on a recording at its own speed, or on CSV from standard input, and return the bytes sent.
+    """Run one node of a sensor network, and return the bytes that it sent.
 
-    Messages go to the broker, or without one to standard output as JSON lines. `_` names a sensor that has no name.
+    Parameters
+    ----------
+    model
+        One trained with the method "sparse-network", or its folder.
+    sensor
+        The node's name. "_" names a sensor that has none.
+    recording
+        A sensor file, which is replayed at its own speed. The default is CSV on standard input.
+    mqtt
+        The broker. Without one, messages go to standard output as JSON lines.
+    ca
+        The authority that signed the broker's certificate.
+
+    Examples
+    --------
+    >>> import numpy as np, polars as pl
+    >>> from pathlib import Path
+    >>> time_s = np.arange(0, 40, 0.02)
+    >>> swing = np.sin(time_s * np.where(time_s < 20, 4, 15))
+    >>> wrist = pl.DataFrame({"time_s": time_s, "acc_x": swing, "acc_y": swing**2, "acc_z": 9.8 + swing})
+    >>> Path("jobs/imu").mkdir(parents=True)
+    >>> wrist.write_csv("jobs/imu/a.csv"), wrist.head(10).write_csv("now.csv")
+    (None, None)
+    >>> _ = Path("jobs/labels.csv").write_text("start_s,end_s,label\\n0,20,sweep\\n20,40,saw")
+    >>> ergoscope.node(ergoscope.train("jobs", method="sparse-network"), "_", "now.csv")
+    0
     """
-    trained, sensor = load_model(Path(model)).trained, sensor.strip("_")
+    trained, sensor = as_model(model).trained, sensor.strip("_")
     if sensor not in trained.settings.get("nodes", ()):
         names = (
             ", ".join(name or "_" for name in trained.settings.get("nodes", ()))
             or "none, since its method is not sparse-network"
         )
-        raise InputError(f"has no node named {sensor}. Its nodes: {names}.", model)
+        raise InputError(f"The model has no node named {sensor}. Its nodes: {names}.")
     own, sent, settings = Node.of(trained, sensor), 0, trained.settings
     recent: deque[tuple[float, list[float]]] = deque()
     with ExitStack() as stack:

@@ -19,8 +19,8 @@ from ergoscope.formats.skeleton_table import write_skeletons
 from ergoscope.pipeline.outputs import write_outputs
 from ergoscope.station.board import Update
 from ergoscope.study import journal, store
+from ergoscope.study.assessed import AssessedStudy
 from ergoscope.study.partial import building, check_target
-from ergoscope.study.results import Results
 from ergoscope.study.study import Study
 from ergoscope.video.decode import Frame
 from ergoscope.video.encode import write_video
@@ -58,7 +58,7 @@ class StudyRecorder:
         self._written.result()
         study = store.load_study(self._folder)
         with building(self._folder) as space:
-            write_outputs(Results(study), None, space.staged)
+            write_outputs(AssessedStudy(study), None, space.staged)
             store.save_study(study, space.staged)
         shutil.rmtree(self._folder / journal.JOURNAL)
 

@@ -9,29 +9,29 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from ergoscope.activity.model import load_model
+from ergoscope.activity.model import Model
 from ergoscope.data.errors import InputError
-from ergoscope.pipeline.analysis import task_text
+from ergoscope.data.recording import Origin, Recording
+from ergoscope.pipeline.entries import TaskInput, task_text
 from ergoscope.pipeline.options import PathName
+from ergoscope.pipeline.reading import as_model
 from ergoscope.station.board import Board, Update
 from ergoscope.station.cameras import without_secrets
 from ergoscope.station.loop import LiveLoop
 from ergoscope.station.mqtt import Broker
+from ergoscope.station.page import serve_page
 from ergoscope.station.recorders import DatasetRecorder, StudyRecorder
 from ergoscope.station.servers import Servers
 from ergoscope.station.sources import connect_source
-from ergoscope.study.study import Origin, Study
-from ergoscope.study.task import parse_task
-
-PageServer = Callable[[LiveLoop, str, int, ExitStack], None]
+from ergoscope.study.study import Study
+from ergoscope.study.task_file import parse_task
 
 
-def run_station(
-    serve_page: PageServer,
+def live(
     source: PathName,
     *,
-    model: PathName | None = None,
-    task: PathName | None = None,
+    model: PathName | Model | None = None,
+    task: TaskInput | None = None,
     load: str | None = None,
     coupling: str | None = None,
     height: str | float | None = None,
@@ -50,8 +50,48 @@ def run_station(
     on_update: Callable[[Update], None] | None = None,
     stop: threading.Event | None = None,
 ) -> None:
-    source, text = str(source), task_text(Path(task) if task else None, load, coupling, None)
-    trained, stop = load_model(Path(model)) if model else None, stop or threading.Event()
+    """Give a live risk signal, until the source ends or `stop` is set. It is advisory, not safety-rated.
+
+    Parameters
+    ----------
+    source
+        A webcam's number, an rtsp:// or mqtt:// address, or a file to replay at its own speed.
+    model, task, load, coupling, height
+        As in `analyze`.
+    wearables
+        A broker with wearables' messages, beside a camera.
+    jsonl
+        Print each update. This is the default if there is no other output.
+    mqtt
+        The broker to publish to, such as "mqtt://user@host:1883/prefix".
+    opcua, modbus, page
+        The ports on which to serve OPC UA, Modbus TCP and the station's page.
+    host
+        Where those servers listen.
+    ca, certificate, key
+        The authority that signed the broker's certificate, and OPC UA's certificate and private key.
+    record, record_dataset
+        A study to record, and a data set to add the recording to.
+    on_update
+        Called with each `Update`, whose fields are the signal's.
+    stop
+        Ends it when set.
+
+    Examples
+    --------
+    >>> import threading
+    >>> _ = ergoscope.demo("demo")
+    >>> stop, scores = threading.Event(), []
+    >>> def hear(update):
+    ...     if update.valid:
+    ...         scores.append(update.reba)
+    ...         stop.set()
+    >>> ergoscope.live("demo/skeleton.parquet", on_update=hear, stop=stop)
+    >>> 1 <= scores[0] <= 15
+    True
+    """
+    source, text = str(source), task_text(task, load=load, coupling=coupling)
+    trained, stop = as_model(model) if model else None, stop or threading.Event()
     authority, files = Path(ca) if ca else None, [Path(name) if name else None for name in (certificate, key)]
     with ExitStack() as stack, ExitStack() as sinks:
         station = LiveLoop(Board(), parse_task(text), trained)
@@ -65,7 +105,7 @@ def run_station(
                 notes=["Scored live, from past frames only."],
             )
             station.study = StudyRecorder(
-                Path(record), Study(origin, text, [], action_risk=trained.action_risk if trained else {})
+                Path(record), Study(Recording(origin, [], action_risk=trained.action_risk if trained else {}), text)
             )
             stack.callback(station.study.close)
         if record_dataset:

@@ -1,1 +1,1 @@
-"""The stored study: its inputs and edits, and the figures that follow from them."""
+"""The stored study: a recording, its entries, its edits and its revisions."""

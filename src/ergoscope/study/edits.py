@@ -5,41 +5,18 @@ from dataclasses import replace
 from typing import Annotated, Any, Literal, TypeVar
 
 import numpy as np
-from pydantic import Field, TypeAdapter, model_validator
+from pydantic import Field, TypeAdapter
 
+from ergoscope.assessments.entries import Exclude, Override, Person, Pin, Spanned
+from ergoscope.assessments.fields import Strict
 from ergoscope.data.arrays import Array
-from ergoscope.data.skeleton import SIDES, Skeleton
+from ergoscope.data.skeleton import Skeleton
 from ergoscope.data.timeline import Segment, Timeline
 from ergoscope.data.tracks import Track
-from ergoscope.risk import reba, rula
-from ergoscope.study.task import Strict
 
 MAX_EDITS = 100_000
-OVERRIDABLE = {
-    f"{name}_{side}{part}": most
-    for name, method in (("reba", reba), ("rula", rula))
-    for part, most in method.PART_RANGES.items()
-    for side in ([""] if part in ("trunk", "neck", "legs") else [f"{side}_" for side in SIDES])
-}
-"""Each part score, with its highest value."""
-Seconds = Annotated[float, Field(ge=0, le=1e7)]
-Person = Annotated[int, Field(ge=1, le=100_000)]
 Label = Annotated[str, Field(max_length=200)]
 Body = TypeVar("Body", Skeleton, Track)
-
-
-class Spanned(Strict):
-    start_s: Seconds
-    end_s: Seconds
-
-    @model_validator(mode="after")
-    def _in_order(self) -> "Spanned":
-        if self.end_s <= self.start_s:
-            raise ValueError("the span must end after it starts")
-        return self
-
-    def frames(self, time_s: Array) -> slice:
-        return slice(*np.searchsorted(time_s, [self.start_s - 1e-6, self.end_s - 1e-6]))
 
 
 class Stroke(Spanned):
@@ -59,33 +36,6 @@ class Suggest(Strict):
 
     kind: Literal["suggest"]
     segments: list[Segment]
-
-
-class Override(Spanned):
-    kind: Literal["override"]
-    person: Person
-    part: str
-    score: int
-    reason: Annotated[str, Field(min_length=1, max_length=500)]
-
-    @model_validator(mode="after")
-    def _in_range(self) -> "Override":
-        if not 1 <= self.score <= OVERRIDABLE.get(self.part, 0):
-            raise ValueError(
-                f"{self.part} runs from 1 to {OVERRIDABLE[self.part]}" if self.part in OVERRIDABLE else "no such part"
-            )
-        return self
-
-
-class Exclude(Spanned):
-    kind: Literal["exclude"]
-    person: Person
-
-
-class Pin(Strict):
-    kind: Literal["pin"]
-    person: Person
-    time_s: Seconds
 
 
 class Blur(Spanned):
@@ -160,13 +110,3 @@ def _merged(parts: Sequence[tuple[Body, Array]], person: int) -> Body:
     arrays = {name: np.concatenate([getattr(body, name)[mask] for body, mask in parts]) for name in names}
     order = np.argsort(arrays["time_s"])
     return replace(parts[0][0], person=person, **{name: values[order] for name, values in arrays.items()})
-
-
-def assessor_entries(edits: Sequence[Edit], person: int, time_s: Array) -> dict[str, Array]:
-    """Overridden part scores and excluded time, per frame."""
-    entries: dict[str, Array] = {}
-    for edit in edits:
-        if isinstance(edit, Override | Exclude) and edit.person == person:
-            name, value = (edit.part, edit.score) if isinstance(edit, Override) else ("excluded", 1)
-            entries.setdefault(name, np.full(len(time_s), np.nan, np.float32))[edit.frames(time_s)] = value
-    return entries

@@ -10,17 +10,20 @@ from pydantic import ValidationError
 from safetensors import SafetensorError
 from safetensors.numpy import load_file, save_file
 
+from ergoscope.assessments.summary import is_current
 from ergoscope.data.errors import InputError
+from ergoscope.data.recording import Origin, Recording
 from ergoscope.data.signals import Signals
 from ergoscope.data.timeline import Segment, Timeline
 from ergoscope.data.tracks import TRACK_ARRAYS, Footage, Heads, Track
 from ergoscope.formats.files import read_text, write_text
 from ergoscope.formats.imu.reader import write_signals
 from ergoscope.formats.skeleton_table import read_our_skeletons, write_skeletons
+from ergoscope.study.assessed import Summary
 from ergoscope.study.edits import parse_edits
 from ergoscope.study.journal import with_journal
-from ergoscope.study.study import FORMAT_VERSION, Origin, Study
-from ergoscope.study.task import MAX_TASK_BYTES, parse_task
+from ergoscope.study.study import FORMAT_VERSION, Study
+from ergoscope.study.task_file import MAX_TASK_BYTES, parse_task
 
 MANIFEST, TASK, EDITS, SUMMARY = "study.json", "task.toml", "edits.json", "summary.json"
 SKELETON, FOOTAGE, TABLES = "skeleton.parquet", "footage.safetensors", ("imu", "features", "inclination")
@@ -45,12 +48,13 @@ def write_json(path: Path, content: Any) -> None:
     write_text(path, json.dumps(content, indent=1, ensure_ascii=False, allow_nan=False))
 
 
-def read_summary(folder: Path) -> dict[str, Any]:
-    """The figures as last written, which may be behind the edits. Empty if there are none."""
+def stored_summary(folder: Path) -> Summary | None:
+    """The figures as last written, which may be behind the edits. None unless this version would have given them."""
     try:
-        return dict(json.loads((folder / SUMMARY).read_text("utf-8")))
-    except (OSError, ValueError, TypeError):
-        return {}
+        summary: Summary = json.loads((folder / SUMMARY).read_text("utf-8"))
+        return summary if is_current(summary) else None
+    except (OSError, ValueError, AttributeError):
+        return None
 
 
 def read_task_text(path: Path) -> str:
@@ -62,21 +66,22 @@ def read_task_text(path: Path) -> str:
 def save_study(study: Study, folder: Path) -> None:
     """Everything but the edits, which only `save_edits` writes."""
     write_text(folder / TASK, study.task_text)
-    if study.skeletons:
-        write_skeletons(folder / SKELETON, study.skeletons)
-    if footage := study.footage:
+    recording = study.recording
+    if recording.skeletons:
+        write_skeletons(folder / SKELETON, recording.skeletons)
+    if footage := recording.footage:
         arrays = {"size_px": footage.size_px} | {f"heads.{name}": getattr(footage.heads, name) for name in _HEAD_ARRAYS}
         arrays |= {f"{track.person}.{name}": getattr(track, name) for track in footage.tracks for name in TRACK_ARRAYS}
         save_file({name: np.ascontiguousarray(values) for name, values in arrays.items()}, folder / FOOTAGE)
-    for name, table in study.tables.items():
+    for name, table in recording.tables.items():
         write_signals(folder / f"{name}.parquet", table)
     manifest = {
         "format_version": FORMAT_VERSION,
-        "origin": study.origin.model_dump(),
+        "origin": recording.origin.model_dump(),
         "files": [name for name in MEASURED if (folder / name).is_file()],
-        "action_risk": study.action_risk,
-        "cycle_starts_s": study.cycle_starts_s,
-        "timeline": list(study.timeline),
+        "action_risk": recording.action_risk,
+        "cycle_starts_s": recording.cycle_starts_s,
+        "timeline": list(recording.timeline),
     }
     write_json(folder / MANIFEST, manifest)
 
@@ -112,18 +117,16 @@ def load_study(folder: Path) -> Study:
     origin, manifest = load_origin(folder)
     try:
         files = manifest["files"]
-        study = Study(
+        recording = Recording(
             origin,
-            read_task_text(folder / TASK),
             read_our_skeletons(folder / SKELETON) if SKELETON in files else [],
             _load_footage(folder / FOOTAGE) if FOOTAGE in files else None,
             Timeline(tuple(Segment(*row) for row in manifest["timeline"])),
             {name: _load_table(folder / f"{name}.parquet") for name in TABLES if f"{name}.parquet" in files},
             manifest["action_risk"],
             manifest["cycle_starts_s"],
-            **load_edits(folder),
         )
-        return with_journal(study, folder)
+        return Study(with_journal(recording, folder), read_task_text(folder / TASK), **load_edits(folder))
     except _DAMAGE as error:
         raise _damaged(folder, error) from None
 

@@ -22,7 +22,7 @@ _HEADERS = {
 
 
 def page(template: str, **values: object) -> str:
-    return render(template, "ergoscope.web", **values)
+    return render(f"web/{template}", **values)
 
 
 def problem(status: int, message: str) -> Response:

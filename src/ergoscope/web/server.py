@@ -3,34 +3,55 @@
 import socket
 import webbrowser
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 from urllib.parse import quote
 
 import uvicorn
-from fastapi import Body, FastAPI, Request
+from fastapi import FastAPI, Request
 from fastapi.responses import HTMLResponse
 
-from ergoscope.api.calculators import niosh, typed_worksheets
-from ergoscope.api.comparison import comparison
 from ergoscope.data.errors import InputError
+from ergoscope.pipeline.comparison import compare_studies
 from ergoscope.pipeline.options import PathName
 from ergoscope.study.store import is_study, load_origin
-from ergoscope.web.guard import guarded_app, page, problem
+from ergoscope.study.what_if import WhatIf
+from ergoscope.web.calculator_routes import calculator_routes
+from ergoscope.web.guard import guarded_app, problem
+from ergoscope.web.start_page import start_page
 from ergoscope.web.study_routes import study_routes
 from ergoscope.workbench import library as libraries
 from ergoscope.workbench.library import Library
 
 
 def review(study: PathName | None = None, *, port: int = 0, browser: bool = True) -> None:
-    """Open the workbench on a study, or its start page on a folder of studies, by default the current one."""
+    """Serve the workbench, until Ctrl+C.
+
+    Parameters
+    ----------
+    study
+        A study to open, or a folder of studies for the start page. The default is the current folder.
+    port
+        On this computer. The default is any free one.
+    browser
+        Whether to open the page. Its address is printed either way.
+
+    Examples
+    --------
+    >>> import _thread, threading
+    >>> _ = ergoscope.demo("demo")
+    >>> threading.Timer(3, _thread.interrupt_main).start()  # Ctrl+C after three seconds
+    >>> ergoscope.review("demo", browser=False)
+    Ergoscope is at http://127.0.0.1:.../study/demo/
+    Press Ctrl+C to stop it.
+    """
     folder = Path(study or ".").resolve()
     if not folder.is_dir():
         raise InputError("is not a study or a folder of studies. Check the path.", study)
     opened = is_study(folder) and bool(load_origin(folder))
-    with socket.create_server(("127.0.0.1", port)) as listener:
+    with suppress(KeyboardInterrupt), socket.create_server(("127.0.0.1", port)) as listener:
         address = f"http://127.0.0.1:{listener.getsockname()[1]}/" + (f"study/{quote(folder.name)}/" if opened else "")
         print(f"Ergoscope is at {address}\nPress Ctrl+C to stop it.", flush=True)
         if browser:
@@ -51,7 +72,7 @@ def workbench_app(library: Library) -> FastAPI:
 
     @app.get("/", response_class=HTMLResponse)
     def start() -> str:
-        return page("start.html", studies=library.studies(), root=library.root)
+        return start_page(library)
 
     @app.post("/upload")
     async def upload(request: Request, name: str) -> Any:
@@ -80,21 +101,10 @@ def workbench_app(library: Library) -> FastAPI:
     @app.get("/compare", response_class=HTMLResponse)
     def compare(before: str, after: str, load: str = "", coupling: str = "", height: str = "", reach: str = "") -> str:
         try:
-            return comparison(library.folder(before), library.folder(after), load, coupling, height, reach)[1]
+            what_if = WhatIf(load, coupling, height, reach)
+            return compare_studies(library.folder(before), library.folder(after), what_if)[1]
         except InputError as error:
-            return page("start.html", studies=library.studies(), root=library.root, problem=str(error))
+            return start_page(library, str(error))
 
-    @app.get("/calculators", response_class=HTMLResponse)
-    def calculators() -> str:
-        return page("calculators.html")
-
-    @app.post("/niosh")
-    def lifting(tasks: Annotated[list[dict[str, str | bool | None]], Body(min_length=1, max_length=50)]) -> str:
-        return page("panels/niosh.html", result=niosh(tasks=list(tasks)))
-
-    @app.post("/worksheet")
-    def worksheet(typed: Annotated[dict[str, str | bool | None], Body()]) -> str:
-        sheets = typed_worksheets(typed)
-        return "".join(page("panels/worksheet.html", posture=sheets, method=method) for method in ("reba", "rula"))
-
+    app.include_router(calculator_routes())
     return app

@@ -6,15 +6,19 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import datetime
+from functools import lru_cache, partial
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
-from ergoscope.api.analysis import analyze
 from ergoscope.data.errors import InputError
 from ergoscope.data.progress import listening
-from ergoscope.study.store import is_study, read_summary
-from ergoscope.workbench.open_study import Workbench
+from ergoscope.pipeline.analysis import make_study
+from ergoscope.pipeline.reading import Reading
+from ergoscope.pipeline.recordings import prepare_recording
+from ergoscope.study.assessed import AssessedStudy, Summary
+from ergoscope.study.store import is_study, load_study, stored_summary
+from ergoscope.workbench.open_study import OpenStudy
 
 RECORDINGS = "recordings"
 MAX_UPLOAD_BYTES = 20_000_000_000
@@ -22,7 +26,9 @@ MOST_OPEN = 4
 
 
 @dataclass
-class Job:
+class Progress:
+    """Of work in the background."""
+
     study: str
     stage: str = "Waiting"
     share: float = 0.0
@@ -30,11 +36,27 @@ class Job:
     problem: str = ""
 
 
+class Listed(NamedTuple):
+    name: str
+    changed: datetime
+    summary: Summary | None
+    """None if the study is damaged."""
+
+
+@lru_cache(1024)
+def _assessed_again(folder: Path, _changed: datetime) -> Summary | None:
+    """Figures that another version stored are never shown, since this one may score the study higher."""
+    try:
+        return AssessedStudy(load_study(folder)).summary
+    except InputError:
+        return None
+
+
 class Library:
     def __init__(self, root: Path) -> None:
         self.root = root.resolve()
-        self.jobs: list[Job] = []
-        self._open: dict[str, Workbench] = {}
+        self.jobs: list[Progress] = []
+        self._open: dict[str, OpenStudy] = {}
         self._lock, self._worker = threading.Lock(), ThreadPoolExecutor(1)
 
     def _folders(self) -> dict[str, Path]:
@@ -50,18 +72,18 @@ class Library:
             raise FileNotFoundError(name)
         return folders[name]
 
-    def studies(self) -> list[dict[str, Any]]:
+    def studies(self) -> list[Listed]:
         """The newest first."""
         rows = []
         for name, folder in self._folders().items():
-            summary = read_summary(folder)
-            rows.append({"name": name, "changed": datetime.fromtimestamp(folder.stat().st_mtime), "s": summary})
-        return sorted(rows, key=lambda row: row["changed"], reverse=True)
+            changed = datetime.fromtimestamp(folder.stat().st_mtime)
+            rows.append(Listed(name, changed, stored_summary(folder) or _assessed_again(folder, changed)))
+        return sorted(rows, key=lambda row: row.changed, reverse=True)
 
-    def workbench(self, name: str) -> Workbench:
+    def opened(self, name: str) -> OpenStudy:
         folder = self.folder(name)
         with self._lock:
-            self._open[name] = self._open.pop(name) if name in self._open else Workbench(folder)
+            self._open[name] = self._open.pop(name) if name in self._open else OpenStudy(folder)
             for idle in [key for key in list(self._open)[:-MOST_OPEN] if not self._open[key].refresher.busy]:
                 del self._open[idle]
             return self._open[name]
@@ -86,7 +108,7 @@ class Library:
     def analyse(self, upload: Path) -> int:
         def work() -> None:
             try:
-                analyze(upload, self.root / upload.stem)
+                make_study(partial(prepare_recording, upload, Reading(annotated=True)), self.root / upload.stem)
             except InputError as error:
                 upload.unlink()
                 raise InputError(str(error).replace(str(upload), upload.name)) from None
@@ -95,7 +117,7 @@ class Library:
 
     def start(self, study: str, work: Callable[[], object]) -> int:
         """Run long work in turn, and return its number among the jobs."""
-        job = Job(study)
+        job = Progress(study)
 
         def run() -> None:
             try:
@@ -111,5 +133,5 @@ class Library:
             return len(self.jobs) - 1
 
     def close(self) -> None:
-        for workbench in list(self._open.values()):
-            workbench.refresher.finish()
+        for study in list(self._open.values()):
+            study.refresher.finish()

@@ -14,31 +14,34 @@ from pydantic import ValidationError
 
 from ergoscope.activity.interface import Options
 from ergoscope.activity.model import train_model
+from ergoscope.assessments.fields import explain
 from ergoscope.data.errors import InputError
 from ergoscope.data.timeline import OTHER, Timeline
 from ergoscope.formats.files import write_text
 from ergoscope.pipeline.exports import write_export
 from ergoscope.pipeline.pictures import find_source
 from ergoscope.study import store
+from ergoscope.study.assessed import AssessedStudy
 from ergoscope.study.edits import MAX_EDITS, Edit, Enter, Reassign, parse_edits
 from ergoscope.study.partial import building
-from ergoscope.study.results import Results
-from ergoscope.study.study import Study
-from ergoscope.study.task import explain, parse_task, with_values
+from ergoscope.study.study import Revision, Study
+from ergoscope.study.task_file import parse_task, with_values
 from ergoscope.video.source import Source
 from ergoscope.workbench.refresh import Refresher
 
 REVISIONS = "revisions"
 
 
-class Workbench:
+class OpenStudy:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._lock, self._stamp = threading.RLock(), self._stamps()
-        self._results = Results(store.load_study(folder))
-        self.refresher = Refresher(folder, lambda: (self.results, self.source))
+        self._assessed = AssessedStudy(store.load_study(folder))
+        self.refresher = Refresher(folder, lambda: (self.assessed, self.source))
         # A crash, or a task file edited by hand, leaves the report behind the study.
-        if store.read_summary(folder).get("fingerprint") != self._results.saved.fingerprint:
+        if (stored := store.stored_summary(folder)) is None or stored[
+            "fingerprint"
+        ] != self._assessed.study.fingerprint:
             self.refresher.request()
 
     def _stamps(self) -> list[tuple[int, int] | None]:
@@ -46,34 +49,34 @@ class Workbench:
         return [(path.stat().st_mtime_ns, path.stat().st_ino) if path.exists() else None for path in paths]
 
     @property
-    def results(self) -> Results:
+    def assessed(self) -> AssessedStudy:
         """As on the disk, even if another program has changed the study."""
         with self._lock:
             if (stamps := self._stamps()) != self._stamp:
-                self._results, self._stamp = Results(store.load_study(self.folder), self._results.measurements), stamps
+                self._assessed, self._stamp = self._assessed.changed_to(store.load_study(self.folder)), stamps
                 vars(self).pop("source", None)
                 self.refresher.request()
-            return self._results
+            return self._assessed
 
     @cached_property
     def source(self) -> Source | None:
-        return find_source(self._results.saved.origin, self.folder)
+        return find_source(self._assessed.study.recording.origin, self.folder)
 
     @contextmanager
     def _changing(self) -> Iterator[Study]:
         with self._lock, FileLock(self.folder / ".lock"):
-            yield self.results.saved
+            yield self.assessed.study
 
     def _save(self, study: Study, task_first: bool = False) -> None:
         """The order of the two writes leaves an edit that can be undone, wherever a crash falls."""
         parse_task(study.task_text)
-        changed = study.task_text != self._results.saved.task_text
+        changed = study.task_text != self._assessed.study.task_text
         if changed and task_first:
             write_text(self.folder / store.TASK, study.task_text)
         store.save_edits(study, self.folder)
         if changed and not task_first:
             write_text(self.folder / store.TASK, study.task_text)
-        self._results, self._stamp = Results(study, self._results.measurements), self._stamps()
+        self._assessed, self._stamp = self._assessed.changed_to(study), self._stamps()
         self.refresher.request()
 
     def apply(self, given: Any) -> None:
@@ -82,7 +85,7 @@ class Workbench:
         except ValidationError as error:
             raise InputError(explain(error).partition(" › ")[2]) from None
         with self._changing() as study:
-            people = {skeleton.person for skeleton in self.results.study.skeletons}
+            people = {skeleton.person for skeleton in study.edited.skeletons}
             if getattr(edit, "person", None) not in (None, *people) or (
                 isinstance(edit, Reassign) and edit.person == edit.to
             ):
@@ -109,12 +112,12 @@ class Workbench:
 
     def suggest(self) -> None:
         """Train on the assessor's labels, and label the rest."""
-        example = self.results.saved.example(self.folder.name)
+        example = self.assessed.study.example(self.folder.name)
         # What a person has labelled is certain, and a model's labels never quite are.
         certain = Timeline(tuple(segment for segment in example.labels if segment.confidence == 1))
         found = train_model([replace(example, labels=certain)], Options()).predict(example)
         found = Timeline(tuple(one._replace(confidence=0.0) if one.label == OTHER else one for one in found))
-        for segment in self.results.saved.timeline:
+        for segment in self.assessed.study.recording.timeline:
             found = found.painted(*segment[:3]) if segment.confidence == 1 else found
         self.apply({"kind": "suggest", "segments": list(found)})
 
@@ -124,17 +127,17 @@ class Workbench:
             raise InputError("Enter the assessor's name to sign.")
         with self._changing() as study:
             number = len(study.revisions) + 1
-            revision = {
+            revision: Revision = {
                 "number": number,
                 "date": date.today().isoformat(),
                 "assessor": assessor.strip()[:200],
                 "fingerprint": study.fingerprint,
             }
             signed = replace(study, revisions=[*study.revisions, revision])
-            results = Results(signed, self.results.measurements)
+            assessed = self.assessed.changed_to(signed)
             with building(self.folder / REVISIONS / str(number)) as space:
                 for name in ("report.html", "report.pdf"):
-                    write_export(results, self.source, space.staged / name)
+                    write_export(assessed, self.source, space.staged / name)
                 write_text(space.staged / store.TASK, signed.task_text)
                 store.save_edits(signed, space.staged)
             self._save(signed)

@@ -8,8 +8,8 @@ from pathlib import Path
 from ergoscope.data.errors import InputError
 from ergoscope.data.progress import listening
 from ergoscope.pipeline.outputs import VIDEO, write_outputs
+from ergoscope.study.assessed import AssessedStudy
 from ergoscope.study.edits import Blur
-from ergoscope.study.results import Results
 from ergoscope.study.store import SUMMARY
 from ergoscope.video.source import Source
 
@@ -21,7 +21,7 @@ class _Outdated(Exception):
 
 
 class Refresher:
-    def __init__(self, folder: Path, current: Callable[[], tuple[Results, Source | None]]) -> None:
+    def __init__(self, folder: Path, current: Callable[[], tuple[AssessedStudy, Source | None]]) -> None:
         self._folder, self._current = folder, current
         self._asked = self._done = 0
         self._timer: threading.Timer | None = None
@@ -62,10 +62,10 @@ class Refresher:
             if asked != self._asked:
                 raise _Outdated
 
-        results, source = self._current()
+        assessed, source = self._current()
         with tempfile.TemporaryDirectory(".partial", dir=self._folder) as scratch, listening(check):
-            write_outputs(results, source, Path(scratch))
-            if source is None and any(isinstance(edit, Blur) for edit in results.study.edits):
+            write_outputs(assessed, source, Path(scratch))
+            if source is None and any(isinstance(edit, Blur) for edit in assessed.study.edits):
                 # The video cannot be made again, and it shows what the assessor has asked to hide.
                 (self._folder / VIDEO).unlink(missing_ok=True)
             # The summary moves last, since it says which edits the other files show.

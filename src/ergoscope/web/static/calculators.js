@@ -1,13 +1,25 @@
-import { all, find, latest, post, values } from "./common.js";
+// Each calculator keeps showing the server's answer, or its objection.
+import { all, latest, post, values } from "./common.js";
 
-/** Keep `target` showing the server's answer, or its objection. */
-const calculator = (target, path, input) =>
-  latest(() => post(path, input()).then((html) => (find(target).innerHTML = html), (error) => (find(target).textContent = error.message)));
-
-const lifting = calculator("#niosh", "/niosh", () => all("#tasks form").map(values));
-const worksheet = calculator("#sheets", "/worksheet", () => values(find("#angles")));
-find("#tasks").oninput = lifting;
-find("#angles").oninput = worksheet;
-find("#add-task").onclick = () => (find("#tasks").append(find("#tasks form").cloneNode(true)), lifting());
-lifting();
-worksheet();
+for (const calculator of all(".calculator")) {
+  const tasks = calculator.querySelector(".tasks");
+  const answer = latest(async () => {
+    const typed = all("form", tasks).map(values);
+    const target = calculator.querySelector(".answer");
+    const methods = calculator.dataset.methods.split(" ");
+    try {
+      target.innerHTML = (await Promise.all(methods.map((name) => post(`/calculate/${name}`, typed)))).join("");
+    } catch (error) {
+      target.textContent = error.message;
+    }
+  });
+  tasks.oninput = answer;
+  tasks.onsubmit = (event) => event.preventDefault();
+  calculator.querySelector(".add-task")?.addEventListener("click", () => {
+    const form = tasks.querySelector("form");
+    const copy = tasks.appendChild(form.cloneNode(true));
+    for (const field of all("select", copy)) field.value = form.elements[field.name].value;
+    answer();
+  });
+  answer();
+}

@@ -9,8 +9,14 @@ export function complain(message) {
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => (find("#toast").hidden = true), 9000);
 }
-export const explain = (error) => complain(error instanceof TypeError ? "Ergoscope is not running, so that was not saved. Start it again." : error.message);
-addEventListener("unhandledrejection", (event) => (event.preventDefault(), explain(event.reason)));
+export const explain = (error) =>
+  complain(
+    error instanceof TypeError ? "Ergoscope is not running, so that was not saved. Start it again." : error.message,
+  );
+addEventListener("unhandledrejection", (event) => {
+  event.preventDefault();
+  explain(event.reason);
+});
 
 export async function ask(path, query = {}, options = {}) {
   const response = await fetch(`${path}?${new URLSearchParams(query)}`, options);
@@ -39,7 +45,7 @@ export function latest(work) {
   let running, again;
   return () => {
     again = true;
-    return (running ??= (async () => {
+    running ??= (async () => {
       try {
         while (again) {
           again = false;
@@ -48,17 +54,27 @@ export function latest(work) {
       } finally {
         running = null;
       }
-    })());
+    })();
+    return running;
   };
 }
 
-export const typed = (field) => (field.tagName === "SELECT" ? { true: true, false: false }[field.value] : undefined) ?? (field.value.trim() || null);
+export const typed = (field) =>
+  (field.tagName === "SELECT" ? { true: true, false: false }[field.value] : undefined) ?? (field.value.trim() || null);
 export const values = (form) => Object.fromEntries(all("[name]", form).map((field) => [field.name, typed(field)]));
-export const clock = (time) => `${Math.floor(time / 60)}:${(Math.floor((time % 60) * 10) / 10).toFixed(1).padStart(4, "0")}`;
+export const clock = (time) =>
+  `${Math.floor(time / 60)}:${(Math.floor((time % 60) * 10) / 10).toFixed(1).padStart(4, "0")}`;
 
 /** Follow the pointer from a press until its release. */
 export function drag(start, move, end = () => {}) {
   const stop = new AbortController();
   addEventListener("pointermove", move, stop);
-  addEventListener("pointerup", (event) => (stop.abort(), end(event, Math.hypot(event.x - start.x, event.y - start.y) > 3)), stop);
+  addEventListener(
+    "pointerup",
+    (event) => {
+      stop.abort();
+      end(event, Math.hypot(event.x - start.x, event.y - start.y) > 3);
+    },
+    stop,
+  );
 }

@@ -10,16 +10,19 @@ async function analyse(file) {
   try {
     show({ stage: "Copying the file", share: 0 });
     const number = await (await ask("/upload", { name: file.name }, { method: "POST", body: file })).json();
-    location = `/study/${encodeURIComponent((await follow(number, show)).study)}/`;
+    location.href = `/study/${encodeURIComponent((await follow(number, show)).study)}/`;
   } finally {
     find("#progress").hidden = true;
   }
 }
 
 find("#drop input").onchange = (event) => analyse(event.target.files[0]);
-ondragover = (event) => (event.preventDefault(), find("#drop").classList.add("over"));
-ondragleave = () => find("#drop").classList.remove("over");
-ondrop = (event) => {
+window.ondragover = (event) => {
+  event.preventDefault();
+  find("#drop").classList.add("over");
+};
+window.ondragleave = () => find("#drop").classList.remove("over");
+window.ondrop = (event) => {
   event.preventDefault();
   ondragleave();
   if (event.dataTransfer.files.length) analyse(event.dataTransfer.files[0]);

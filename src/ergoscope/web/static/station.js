@@ -9,9 +9,11 @@ function show(now) {
   find("#reba").textContent = now.valid ? now.reba : "–";
   find("#why").textContent = now.valid ? `REBA, ${now.risk_source}` : now.reason;
   find("#action").textContent = now.activity ?? "";
-  find("#next").textContent = now.next_activity ? `Likely next: ${now.next_activity}${now.next_reba ? `, REBA ${now.next_reba}` : ""}` : "";
-  Object.assign(find("#toast"), { hidden: !now.alert, textContent: `Alert: ${now.alert}`, style: "font-size: 2.2vw; max-width: 90vw" });
-  all(".stacked i").forEach((bar, level) => (bar.style.flex = Math.max(0, now.recent_s?.[level] ?? 0)));
+  find("#next").textContent = now.next_activity
+    ? `Likely next: ${now.next_activity}${now.next_reba ? `, REBA ${now.next_reba}` : ""}`
+    : "";
+  Object.assign(find("#toast"), { hidden: !now.alert, textContent: `Alert: ${now.alert}` });
+  for (const [level, bar] of all(".stacked i").entries()) bar.style.flex = Math.max(0, now.recent_s?.[level] ?? 0);
 }
 
 async function repeat(work) {
@@ -19,9 +21,17 @@ async function repeat(work) {
   setTimeout(() => repeat(work), 120);
 }
 
-repeat(async () => show(await fetchSoon("/now").then((response) => response.json()).catch(() => ({ reason: "not connected" }))));
+repeat(async () =>
+  show(
+    await fetchSoon("/now")
+      .then((response) => response.json())
+      .catch(() => ({ reason: "not connected" })),
+  ),
+);
 repeat(async () => {
-  const response = await fetchSoon("/picture"), image = find("img"), old = image.src;
+  const response = await fetchSoon("/picture"),
+    image = find("img"),
+    old = image.src;
   if (response.status === 200) image.src = URL.createObjectURL(await response.blob());
   URL.revokeObjectURL(old);
 });

@@ -5,7 +5,9 @@ const { duration, rate } = find("#bench").dataset;
 export const study = { duration: +duration, rate: +rate, time: 0, span: null, view: [0, +duration], state: null };
 
 const events = new EventTarget();
-export const on = (names, listener) => names.split(" ").forEach((name) => events.addEventListener(name, listener));
+export const on = (names, listener) => {
+  for (const name of names.split(" ")) events.addEventListener(name, listener);
+};
 export const emit = (name) => events.dispatchEvent(new Event(name));
 
 export const refresh = latest(async () => {
@@ -24,7 +26,12 @@ export function change(path, body) {
 }
 export const edit = (body) => change("edit", body);
 export const paint = (...strokes) =>
-  edit({ kind: "label", strokes: strokes.filter(([start, end]) => end > start).map(([start_s, end_s, label]) => ({ start_s, end_s, label })) });
+  edit({
+    kind: "label",
+    strokes: strokes
+      .filter(([start, end]) => end > start)
+      .map(([start_s, end_s, label]) => ({ start_s, end_s, label })),
+  });
 export const spanned = ([start_s, end_s] = study.span ?? [0, study.duration]) => ({ start_s, end_s });
 
 export function look(middle, width) {

@@ -26,10 +26,17 @@ const keys = {
   "-": () => zoom(3),
 };
 
-onkeydown = (event) => {
-  const key = event.key.toLowerCase(), command = event.ctrlKey || event.metaKey;
+window.onkeydown = (event) => {
+  const key = event.key.toLowerCase(),
+    command = event.ctrlKey || event.metaKey;
   const act = command ? key === "z" && undo : keys[key];
-  if (!act || event.target.closest(key === "enter" ? "input, textarea, select, dialog, button, a, summary" : "input, textarea, select, dialog")) return;
+  if (
+    !act ||
+    event.target.closest(
+      key === "enter" ? "input, textarea, select, dialog, button, a, summary" : "input, textarea, select, dialog",
+    )
+  )
+    return;
   event.preventDefault();
   act(event);
 };

@@ -1,0 +1,86 @@
+"""What is entered for the lifting equation: for a job, for one lift in it, and in the calculator."""
+
+import re
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal
+
+from pydantic import model_validator
+
+from ergoscope.assessments.conditions import Coupling
+from ergoscope.assessments.fields import AnyCase, Kilograms, Metres, Number, Strict, entry, entry_name
+from ergoscope.assessments.methods.niosh.equation import DURATIONS, LiftTask
+from ergoscope.risk.lifts import Place
+
+Duration = Annotated[Literal["short", "moderate", "long"], AnyCase]
+Units = Annotated[Literal["metric", "us"], AnyCase]
+_DURATION_HELP = "short (up to 1 hour), moderate (2 hours) or long (8 hours)"
+_UNITS = {"metric": "kg, cm", "us": "lb, in"}
+
+
+class Lifting(Strict):
+    """For the NIOSH lifting equation. A clip is only a sample of a shift, so it cannot show these."""
+
+    duration: Duration | None = entry("Lifting lasts", "moderate", _DURATION_HELP, words=DURATIONS)
+    lifts_per_min: Number | None = entry("Lifts a minute", 2, "averaged over 15 minutes", gt=0, le=100)
+    control: bool | None = entry(
+        "Placed with care", True, "the load is regripped, held or placed with care at the destination", blank="as seen"
+    )
+    units: Units = entry("Units", "us", "pounds and inches", default="metric", blank="kg, cm", words={"us": "lb, in"})
+
+
+class LiftEntries(Strict):
+    """Tape measurements for the lift at a time."""
+
+    dismissed: bool | None = entry("Not a lift", True, "it is not a lift")
+    load: Kilograms | None = entry("Load", "15 kg")
+    origin_reach: Metres | None = entry("Origin H", "40 cm")
+    origin_height: Metres | None = entry("Origin V", "30 cm")
+    origin_asymmetry_deg: Number | None = entry("Origin A", 0, ge=0, le=180)
+    destination_reach: Metres | None = entry("Destination H", "35 cm")
+    destination_height: Metres | None = entry("Destination V", "95 cm")
+    destination_asymmetry_deg: Number | None = entry("Destination A", 0, ge=0, le=180)
+
+    def places(self) -> list[tuple[float | None, float | None, float | None]]:
+        return [
+            (self.origin_reach, self.origin_height, self.origin_asymmetry_deg),
+            (self.destination_reach, self.destination_height, self.destination_asymmetry_deg),
+        ]
+
+
+class TypedLift(Strict):
+    load: Kilograms = entry("Load", "12 kg", default=...)
+    frequency: Number = entry("Lifts a minute", 2, default=..., ge=0, le=100)
+    duration: Duration = entry("Lifting lasts", "short", _DURATION_HELP, default=..., words=DURATIONS)
+    coupling: Coupling = entry("Coupling (grip)", "good", default="good", blank="good")
+    reach: Metres = entry("Origin: reach H", "40 cm", default=...)
+    height: Metres = entry("Height V", "30 cm", default=...)
+    asymmetry: Number = entry("Angle A", 0, default=0, ge=-180, le=180)
+    control: Annotated[bool, AnyCase] = entry("Placed with care", False, default=False, blank="no")
+    end_reach: Metres | None = entry("Destination: reach H", "as at the origin")
+    end_height: Metres = entry("Height V", "95 cm", default=...)
+    end_asymmetry: Number = entry("Angle A", 0, default=0, ge=-180, le=180)
+    heaviest: Kilograms | None = entry("Heaviest load", "the same")
+    units: Units | None = entry("Units", "metric", blank="as the load", words=_UNITS)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _pounds_give_the_us_form(cls, given: Mapping[str, Any]) -> dict[str, Any]:
+        given = {entry_name(name): value for name, value in given.items()}
+        return ({"units": "us"} if re.search("lb|pound", str(given.get("load")).lower()) else {}) | given
+
+    @property
+    def system(self) -> str:
+        return self.units or "metric"
+
+    def task(self) -> LiftTask:
+        end_reach = self.reach if self.end_reach is None else self.end_reach
+        return LiftTask(
+            Place(self.reach, self.height, self.asymmetry),
+            Place(end_reach, self.end_height, self.end_asymmetry),
+            self.load,
+            self.frequency,
+            self.duration,
+            self.coupling,
+            self.control,
+            self.heaviest,
+        )

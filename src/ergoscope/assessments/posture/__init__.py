@@ -1,0 +1,1 @@
+"""What the methods that score each frame's posture share."""

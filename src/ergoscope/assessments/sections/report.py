@@ -1,0 +1,61 @@
+"""The whole report, from its sections."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from ergoscope.assessments.assessment import Assessment
+from ergoscope.assessments.sections import basis, over_time, overview, time_study, worksheets
+from ergoscope.data.blocks import Block, Card, Document, Notice, Section
+from ergoscope.data.text import duration
+
+WELL_SCORED = 0.7
+FOOTER = "These methods screen for risk. They support an assessor's judgement and do not replace it."
+
+
+def notices(assessment: Assessment) -> list[Notice]:
+    job, found = assessment.job, []
+    if job.recording.origin.kind == "simulated":
+        text = "A program generated this job to show what a report looks like. No one was recorded."
+        found.append(Notice("Simulated.", text))
+    if unused := " or ".join(assessment.unused_entries):
+        text = f"No step here is called {unused}. Check the spelling in the task file."
+        found.append(Notice("Some entries apply to nothing.", text))
+    if job.findings and job.scored_share < WELL_SCORED:
+        text = "The worker may be absent or hidden in the rest, and worse postures may lie there."
+        found.append(Notice(f"Only {job.scored_share:.0%} of the recording is scored.", text))
+    if not (job.findings or assessment.inferred):
+        text = "That needs a measured posture, or a model that knows the risk of each action."
+        found.append(Notice("No posture score.", f"{text} It does not mean that the risk is low."))
+    return found + [notice for outcome in assessment.outcomes.values() for notice in outcome.notices]
+
+
+def report(assessment: Assessment, today: date, further: Sequence[Notice] = ()) -> Document:
+    """Its pictures are those of the assessment's `pictured_frames`."""
+    recording, details = assessment.job.recording, assessment.job.entries.task.job
+    blocks: list[Block] = [*notices(assessment), *further, *overview.blocks(assessment)]
+    if not recording.is_still:
+        blocks += [over_time.section(assessment), time_study.section(assessment)]
+    blocks += [
+        Section(method.title, outcome.introduction, [Card(outcome.blocks)])
+        for method, outcome in assessment.outcomes.items()
+        if outcome.blocks
+    ]
+    if assessment.explanation:
+        blocks.append(worksheets.section(assessment.explanation.postures, recording.is_still))
+    origin, people = recording.origin, len(recording.skeletons)
+    about = [
+        [details.site, details.assessor, today.isoformat()],
+        [
+            origin.name,
+            "" if recording.is_still else duration(origin.duration_s),
+            f"person {origin.person} of {people}" if people > 1 else "",
+        ],
+    ]
+    return Document(
+        "Ergonomic assessment",
+        details.name or origin.name,
+        [" · ".join(filter(None, line)) for line in about],
+        [*blocks, basis.section(assessment)],
+        FOOTER,
+        assessment.job.timeline.labels,
+    )
