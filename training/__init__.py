@@ -1,1 +1,1 @@
-"""Rebuilds the shipped lifter: python -m training.train_lifter CORPUS."""
+"""Rebuilds the shipped 2D-to-3D network: python -m training.train_pose3d CORPUS."""

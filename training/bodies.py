@@ -4,8 +4,8 @@ import numpy as np
 
 from ergoscope.data.arrays import Array
 from ergoscope.data.skeleton import SIDES
-from ergoscope.pose.lifter_inputs import POINTS
-from ergoscope.pose.lifter_network import BONES
+from ergoscope.pose.pose3d_inputs import POINTS
+from ergoscope.pose.pose3d_network import BONES
 from ergoscope.simulate import body
 from training.motion_bank import AXIS, BASIS
 

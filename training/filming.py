@@ -7,8 +7,8 @@ from scipy.spatial.transform import Rotation
 
 from ergoscope.data.arrays import Array
 from ergoscope.data.skeleton import opposite
-from ergoscope.pose.lifter_inputs import ARM_BONES, GUESSED, LAGS_S, MISSING, POINT, POINTS, Windows, anchor
-from ergoscope.pose.lifter_network import BONE, view_axes
+from ergoscope.pose.pose3d_inputs import ARM_BONES, GUESSED, LAGS_S, MISSING, POINT, POINTS, Windows, anchor
+from ergoscope.pose.pose3d_network import BONE, view_axes
 from training.bodies import random_bodies
 from training.motion_bank import AXIS, Bank
 from training.work_motion import RATE_HZ

@@ -1,4 +1,4 @@
-"""A whole skeleton as a camera would track it, for checking the lifter through the product's own code."""
+"""A whole skeleton as a camera would track it, for checking the 2D-to-3D network through the product's own code."""
 
 import numpy as np
 from scipy.spatial.transform import Rotation
@@ -6,8 +6,8 @@ from scipy.spatial.transform import Rotation
 from ergoscope.data.skeleton import Skeleton
 from ergoscope.data.tracks import Track
 from ergoscope.pose.layout import LANDMARK, LANDMARKS
-from ergoscope.pose.lifter_inputs import POINTS
-from ergoscope.pose.lifter_network import assemble
+from ergoscope.pose.pose3d_inputs import POINTS
+from ergoscope.pose.pose3d_network import assemble
 from training.bodies import random_bodies
 from training.motion_bank import AXIS, basis
 

@@ -5,7 +5,7 @@ import ergoscope
 from ergoscope.data.tracks import Track
 from ergoscope.pose import weights
 from ergoscope.pose.flips import repair_flips
-from ergoscope.pose.glitches import repair_glitches
+from ergoscope.pose.outliers import repair_outliers
 from ergoscope.pose.heads import is_body_part
 from ergoscope.pose.layout import LANDMARK, OPPOSITE_LANDMARK
 from ergoscope.pose.people import identify, load_networks, observe
@@ -61,7 +61,7 @@ def test_a_lone_wrong_body_is_repaired_and_a_hammer_blow_is_not():
     xy[20, [LANDMARK["right_elbow"], LANDMARK["right_wrist"]]] += 0.2
     found = xy.copy()
     found[10] = rng.random((33, 2))
-    repaired = repair_glitches(Track(np.arange(40) / 15, found, np.ones((40, 33)), np.zeros((40, 33, 3))))
+    repaired = repair_outliers(Track(np.arange(40) / 15, found, np.ones((40, 33)), np.zeros((40, 33, 3))))
     np.testing.assert_array_equal(repaired.xy, xy)
 
 

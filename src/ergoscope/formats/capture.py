@@ -61,7 +61,7 @@ def standardise(capture: Capture, hints: Hints, path: Path) -> tuple[Skeleton, l
     if _is_mirrored(raw):
         position[..., 0] *= -1
         notes.append("The file's axes are left-handed, so one was reversed.")
-    _doubt_impossible_bones(raw, trunk * scale)
+    _flag_impossible_bones(raw, trunk * scale)
     return raw, notes
 
 
@@ -112,7 +112,7 @@ def _is_mirrored(skeleton: Skeleton) -> bool:
     return bool(np.nansum(votes) < -0.1)
 
 
-def _doubt_impossible_bones(skeleton: Skeleton, trunk_m: float) -> None:
+def _flag_impossible_bones(skeleton: Skeleton, trunk_m: float) -> None:
     for side in SIDES:
         for end, start in _BONES.items():
             length = norm(skeleton.joint(f"{side}_{end}") - skeleton.joint(f"{side}_{start}")) / trunk_m

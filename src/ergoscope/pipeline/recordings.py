@@ -31,7 +31,7 @@ def prepare_recording(source: Input, how: Reading, resumable: Path | None = None
         tables["imu"], note = wearables.synchronised(how.sensors, recording.worker, how.sync, Path(source))
         origin.notes.append(note)
     if how.reference and "imu" in tables:
-        tables["inclination"] = wearables.leaning(tables["imu"], how.reference, how.placement)
+        tables["inclination"] = wearables.inclinations(tables["imu"], how.reference, how.placement)
     recording = with_steps(recording, how)
     if origin.kind == "features" and not len(recording.timeline):
         remedy = "Name its joints like left_shoulder_x or its sensors like acc_x, or give --model or --labels."
@@ -79,7 +79,7 @@ def _from_skeleton_file(path: Path, how: Reading) -> Recording:
 
 def _from_footage(path: Path, how: Reading, resumable: Path | None) -> Recording:
     from ergoscope.pipeline.tracking import track_people
-    from ergoscope.pose.lifter import STATURE_M, lift
+    from ergoscope.pose.pose3d import STATURE_M, estimate_3d
     from ergoscope.video.source import open_source
 
     source = open_source(path)
@@ -99,4 +99,4 @@ def _from_footage(path: Path, how: Reading, resumable: Path | None) -> Recording
     ]
     kind: Kind = "photo" if source.is_photo else "video"
     origin = Origin(kind=kind, name="", duration_s=source.duration_s, rate_hz=rate_hz, annotated=annotated, notes=notes)
-    return Recording(origin, [lift(track, footage.centre, stature_m) for track in footage.tracks], footage)
+    return Recording(origin, [estimate_3d(track, footage.centre, stature_m) for track in footage.tracks], footage)

@@ -27,7 +27,7 @@ def _stretch_count(duration_s: float) -> int:
     return max(round(duration_s / STRETCH_S), 4 if duration_s >= 60 else 2 if duration_s >= 12 else 1)
 
 
-def _give_memory_back() -> None:
+def _trim_heap() -> None:
     """glibc keeps each ended thread's freed frames, which over half an hour of video come to 600 MB."""
     if platform.libc_ver()[0] == "glibc":
         ctypes.CDLL(None).malloc_trim(0)
@@ -57,7 +57,7 @@ def track_people(source: Source, rate_hz: float, exact: bool, sweep_faces: bool,
         observation = observe(networks, frames(number, checkpoint), sweep_faces)
         if saved:
             observation.save(saved)
-        _give_memory_back()
+        _trim_heap()
         return observation
 
     return identify(side_by_side(one, len(stretches), AT_ONCE))

@@ -62,7 +62,7 @@ def _by_clock(signals: Signals, sync: str, recording: Path) -> float:
         raise InputError(f"--sync cannot use “{sync}”. {remedy}") from None
 
 
-def leaning(signals: Signals, reference: str, placement: Sequence[str]) -> Signals:
+def inclinations(signals: Signals, reference: str, placement: Sequence[str]) -> Signals:
     """`reference` is a span like `0-3`. A placement is a body part, or `sensor=part`."""
     start, dash, end = reference.partition("-")
     if not dash:

@@ -14,7 +14,7 @@ from ergoscope.pose.landmarks import Body, Landmarker
 from ergoscope.pose.layout import FACE, LANDMARK, OPPOSITE_LANDMARK
 from ergoscope.pose.runtime import Region
 
-GHOST, LIKELY, SURE = -1.5, 1.0, 2.2
+FALSE_POSITIVE, LIKELY, SURE = -1.5, 1.0, 2.2
 """Levels of evidence, which is roughly the log odds of a person."""
 
 _COMPARED = [LANDMARK[name] for name in ("nose", *both_sides("shoulder", "elbow", "hip", "knee"))]
@@ -29,8 +29,8 @@ def evidence(detector: Detector, landmarker: Landmarker, image: Array, body: Bod
     mirrored = landmarker(cv2.flip(image, 1), Region(width - region.x, region.y, 1.1 * region.side, 0.2 - region.angle))
     apart = np.linalg.norm(mirrored.xy[OPPOSITE_LANDMARK] * [-1, 1] + [width, 0] - body.xy, axis=1)
     disagreement = np.average(apart[_COMPARED], weights=body.visibility[_COMPARED] + 1e-3) / region.side
-    sureness = _log_odds(min(body.presence, mirrored.presence), 8)
-    return float(_log_odds(score, 3) + 0.3 * sureness - 50 * disagreement - (abs(region.angle) > _UPSIDE_DOWN))
+    presence = _log_odds(min(body.presence, mirrored.presence), 8)
+    return float(_log_odds(score, 3) + 0.3 * presence - 50 * disagreement - (abs(region.angle) > _UPSIDE_DOWN))
 
 
 def is_head_of(body: Body, face: Array) -> bool:

@@ -33,7 +33,7 @@ def link(appearances: Sequence[Appearance], centre: Array) -> list[Track]:
     starts = np.array([part.track.time_s[0] for part in parts])
     clothes = [_clothes([part]) for part in parts]
     pairs = [
-        (clothes_distance(clothes[a], clothes[b]) + 0.25 * _surprise(part.track, parts[b].track), a, int(b))
+        (clothes_distance(clothes[a], clothes[b]) + 0.25 * _motion_cost(part.track, parts[b].track), a, int(b))
         for a, part in enumerate(parts)
         for b in range(*np.searchsorted(starts, part.track.time_s[-1] + np.array([0, BRIEF_GAP_S]), "right"))
     ]
@@ -75,7 +75,7 @@ def clothes_distance(a: Array, b: Array) -> float:
     return float(np.sqrt(np.mean(per_patch**2)))
 
 
-def _surprise(before: Track, after: Track) -> float:
+def _motion_cost(before: Track, after: Track) -> float:
     """How far `after` starts from where `before` was heading, as a share of what could be expected."""
     recent = before.take(before.time_s >= before.time_s[-1] - 0.5)
     path, gap_s = recent.xy[:, SHOULDERS].mean(1), after.time_s[0] - before.time_s[-1]

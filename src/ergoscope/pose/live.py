@@ -10,8 +10,8 @@ from ergoscope.data.skeleton import Skeleton
 from ergoscope.pose.evidence import SURE
 from ergoscope.pose.heads import track_heads
 from ergoscope.pose.identities import prominence
-from ergoscope.pose.lifter import lift
 from ergoscope.pose.people import Networks
+from ergoscope.pose.pose3d import estimate_3d
 from ergoscope.pose.runtime import WORKERS
 from ergoscope.pose.tracker import Tracker
 from ergoscope.pose.tracklet import Tracklet
@@ -54,7 +54,7 @@ class LivePose:
             return None
         track = worker.track()
         spaced = np.diff(np.round((frame.time_s - track.time_s) / SPACING_S), append=-1) != 0
-        return lift(track.take(spaced), centre, self._stature_m, causal=True).take(slice(-1, None))
+        return estimate_3d(track.take(spaced), centre, self._stature_m, causal=True).take(slice(-1, None))
 
     def picture(self) -> Array | None:
         """The last frame. A newcomer's face cannot be blurred ahead of time, so all but the worker's body is."""

@@ -16,10 +16,10 @@ from ergoscope.pose import heads
 from ergoscope.pose.detectors import Detector, face_detector, person_detector, tiles
 from ergoscope.pose.evidence import SURE
 from ergoscope.pose.flips import repair_flips
-from ergoscope.pose.glitches import repair_glitches
-from ergoscope.pose.handovers import appearances
 from ergoscope.pose.identities import Appearance, link
+from ergoscope.pose.identity_switches import appearances
 from ergoscope.pose.landmarks import Landmarker
+from ergoscope.pose.outliers import repair_outliers
 from ergoscope.pose.runtime import WORKERS
 from ergoscope.pose.tracker import Tracker, steps
 from ergoscope.pose.tracklet import Tracklet
@@ -103,9 +103,9 @@ def observe(networks: Networks, frames: Iterable[Frame], sweep_faces: bool) -> O
 
     rows = [heads.track_heads(tracklet.track()) for tracklet in tracker.tracklets]
     tracked = heads.as_heads(rows)
-    sighted = np.array([(time_s, *face / size.max()) for time_s, face in tracker.strangers]).reshape(-1, 4)
-    strangers = sighted[~heads.covered(tracked, sighted[:, 0], sighted[:, 1:] * [1, 1, 0])]
-    rows += [heads.face_heads(strangers[:, 0], strangers[:, 1:]), *(faces.rows(tracked) if faces else [])]
+    sighted = np.array([(time_s, *face / size.max()) for time_s, face in tracker.untracked_faces]).reshape(-1, 4)
+    untracked_faces = sighted[~heads.covered(tracked, sighted[:, 0], sighted[:, 1:] * [1, 1, 0])]
+    rows += [heads.face_heads(untracked_faces[:, 0], untracked_faces[:, 1:]), *(faces.rows(tracked) if faces else [])]
     return Observation(size, people, np.concatenate(rows))
 
 
@@ -113,7 +113,7 @@ def identify(observations: Sequence[Observation]) -> Footage:
     """Everyone's landmarks, the main worker's first, and the regions to blur."""
     size = observations[0].size_px
     tracks = link([person for part in observations for person in part.people], size / size.max() / 2)
-    repaired = [repair_glitches(repair_flips(track)) for track in tracks]
+    repaired = [repair_outliers(repair_flips(track)) for track in tracks]
     return Footage(size, repaired, heads.as_heads(part.head_rows for part in observations))
 
 

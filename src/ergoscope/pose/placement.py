@@ -1,12 +1,12 @@
-"""Standing a lifted body in the room: level, at its distance from the camera, and on the floor."""
+"""Standing an estimated body in the room: level, at its distance from the camera, and on the floor."""
 
 import numpy as np
 
 from ergoscope.data.arrays import Array, unit
 from ergoscope.data.series import window_mean
 from ergoscope.data.skeleton import both_sides
-from ergoscope.pose.lifter_inputs import POINT
-from ergoscope.pose.lifter_network import assemble, level_axes
+from ergoscope.pose.pose3d_inputs import POINT
+from ergoscope.pose.pose3d_network import assemble, level_axes
 
 FOCAL = 0.8
 """A phone's usual focal length, in units of the picture's longer side. Travel towards the camera scales with it."""

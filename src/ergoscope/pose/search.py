@@ -28,7 +28,7 @@ class TileQueue:
         self._windows = [
             self._window(*(np.array(tile[:2]) + sign * tile.side / 2 for sign in (-1, 1))) for tile in self._tiles
         ]
-        self._urgency = np.zeros(len(self._tiles))
+        self._priority = np.zeros(len(self._tiles))
         self._previous: tuple[float, Array] | None = None
 
     def next(self, time_s: float, image: Array, tracked: Sequence[Body], count: int) -> list[Region]:
@@ -45,9 +45,9 @@ class TileQueue:
             margin = 0.1 * body.region.side
             changed[self._window(body.xy.min(0) - margin, body.xy.max(0) + margin)] = False
         change = np.array([changed[window].mean() for window in self._windows])
-        self._urgency += 2 * change.clip(0, 0.1) + _AGE_WEIGHT * (time_s - previous[0])
-        chosen = np.argsort(-self._urgency, kind="stable")[:count]
-        self._urgency[chosen] = 0
+        self._priority += 2 * change.clip(0, 0.1) + _AGE_WEIGHT * (time_s - previous[0])
+        chosen = np.argsort(-self._priority, kind="stable")[:count]
+        self._priority[chosen] = 0
         return self._whole + [self._tiles[index] for index in chosen]
 
     def _window(self, low: Array, high: Array) -> tuple[slice, slice]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from ergoscope.data.arrays import Array
 from ergoscope.pose.detectors import HEAD_PER_BOX, Detection, Detector
-from ergoscope.pose.evidence import GHOST, LIKELY, evidence, is_head_of
+from ergoscope.pose.evidence import FALSE_POSITIVE, LIKELY, evidence, is_head_of
 from ergoscope.pose.landmarks import Body, Landmarker, body_region
 from ergoscope.pose.layout import FACE
 from ergoscope.pose.runtime import Region
@@ -22,12 +22,12 @@ MAX_PEOPLE = 12
 STEP_S = 0.06
 """Frames closer together than this are cropped alike, so that they can run side by side."""
 SEARCH_EVERY_S, EMPTY_SEARCH_EVERY_S, CHECK_EVERY_S = 0.5, 0.25, 3.0
-PATIENCE_S = 0.4
+MAX_LOST_S = 0.4
 """How long a lost body is looked for where it was."""
-PRESENT, DETECTED, STRANGER = 0.5, 0.45, 0.65
+PRESENT, DETECTED, UNTRACKED = 0.5, 0.45, 0.65
 SAME_BODY, JUMP = 0.055, 0.2
 """Separations: below the first, two sightings are of one person; above the second, a track has left its person."""
-_GRUDGE_S = 3.0
+_REJECTION_COOLDOWN_S = 3.0
 _MEMORY_S, _MEMORY_BYTES = 1.2, 80e6
 
 
@@ -46,7 +46,7 @@ class Tracker:
     def __init__(self, detector: Detector, landmarker: Landmarker, pool: Executor) -> None:
         self._detector, self._landmarker, self._pool = detector, landmarker, pool
         self.tracklets: list[Tracklet] = []
-        self.strangers: list[tuple[float, Array]] = []
+        self.untracked_faces: list[tuple[float, Array]] = []
         """The times and faces of strong detections away from every tracked body."""
         self._active: list[Tracklet] = []
         self._recent: deque[tuple[Frame, list[Body]]] = deque()
@@ -69,7 +69,7 @@ class Tracker:
             or (len(self._recent) - 1) * frame.image.nbytes > _MEMORY_BYTES
         ):
             self._recent.popleft()
-        self._active = [tracklet for tracklet in self._active if frame.time_s - tracklet.seen_s <= PATIENCE_S]
+        self._active = [tracklet for tracklet in self._active if frame.time_s - tracklet.seen_s <= MAX_LOST_S]
         complete = bool(present) and len(present) >= len(self._active)
         if frame.time_s - self._searched_s >= (SEARCH_EVERY_S if complete else EMPTY_SEARCH_EVERY_S) - 1e-3:
             self._search(frame, present)
@@ -77,7 +77,7 @@ class Tracker:
 
     def forget_before(self, time_s: float) -> list[Tracklet]:
         """Drop the older past, which a live stream would pile up, and return the tracklets that go on."""
-        self.tracklets, self.strangers = list(self._active), []
+        self.tracklets, self.untracked_faces = list(self._active), []
         for tracklet in self.tracklets:
             tracklet.forget_before(time_s)
         return self.tracklets
@@ -106,21 +106,21 @@ class Tracker:
         ]
         self._check(frame)
         candidates = self._candidates(frame.time_s, found)
-        judged = list(self._pool.map(lambda hit: self._judge(frame.image, hit), candidates))
+        judged = list(self._pool.map(lambda hit: self._verify(frame.image, hit), candidates))
         self._rejected += [(frame.time_s, hit) for hit, (weight, _) in zip(candidates, judged) if weight < LIKELY]
         for weight, body in sorted(judged, key=lambda pair: -pair[0]):
             if body is not None and weight >= LIKELY:
                 self._admit(frame, body, weight)
         for hit in found:
-            if hit.score >= STRANGER and not any(_lies_on(body, hit.face[:2]) for body in present):
-                self.strangers.append((frame.time_s, hit.face * [1, 1, HEAD_PER_BOX]))
+            if hit.score >= UNTRACKED and not any(_lies_on(body, hit.face[:2]) for body in present):
+                self.untracked_faces.append((frame.time_s, hit.face * [1, 1, HEAD_PER_BOX]))
 
     def _check(self, frame: Frame) -> None:
         """Weigh the evidence for tracked bodies again, and end those that have stuck to something else."""
         due = [t for t in self._seen(frame.time_s) if frame.time_s - t.checks[-1][0] >= _check_after_s(t)]
         for tracklet, weight in zip(due, self._pool.map(lambda t: self._evidence(frame.image, t.body), due)):
             tracklet.checks.append((frame.time_s, weight))
-            if max(weight, tracklet.checks[-2][1]) < GHOST:
+            if max(weight, tracklet.checks[-2][1]) < FALSE_POSITIVE:
                 self._active.remove(tracklet)
                 tracklet.forget_from(tracklet.checks[-2][0])
 
@@ -129,7 +129,7 @@ class Tracker:
 
     def _candidates(self, time_s: float, found: list[Detection]) -> list[Detection]:
         """The detections worth a closer look: not a sure person's, and not where one was just turned down."""
-        self._rejected = [(when_s, hit) for when_s, hit in self._rejected if time_s - when_s < _GRUDGE_S]
+        self._rejected = [(when_s, hit) for when_s, hit in self._rejected if time_s - when_s < _REJECTION_COOLDOWN_S]
         sure = [tracklet.body for tracklet in self._seen(time_s) if tracklet.checks[-1][1] >= LIKELY]
         chosen: list[Detection] = []
         for hit in sorted(found, key=lambda hit: -hit.score):
@@ -139,9 +139,9 @@ class Tracker:
                 chosen.append(hit)
         return chosen[: 2 * (MAX_PEOPLE - len(sure))]
 
-    def _judge(self, image: Array, hit: Detection) -> tuple[float, Body | None]:
-        body = self._settle(image, body_region(*hit.points[:2]))
-        return (GHOST, None) if body is None else (self._evidence(image, body), body)
+    def _verify(self, image: Array, hit: Detection) -> tuple[float, Body | None]:
+        body = self._refine(image, body_region(*hit.points[:2]))
+        return (FALSE_POSITIVE, None) if body is None else (self._evidence(image, body), body)
 
     def _admit(self, frame: Frame, body: Body, weight: float) -> None:
         """Track a new body, unless it is one that is tracked as well or better."""
@@ -157,7 +157,7 @@ class Tracker:
         self._recent[-1][1].append(body)
         self._start(frame, body, weight)
 
-    def _settle(self, image: Array, region: Region) -> Body | None:
+    def _refine(self, image: Array, region: Region) -> Body | None:
         """Let the landmark network correct the detector's rough square."""
         body = self._landmarker(image, region)
         for attempt in range(3):

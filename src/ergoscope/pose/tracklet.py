@@ -12,7 +12,7 @@ from ergoscope.pose.layout import HIPS, LANDMARK, SHOULDERS
 from ergoscope.video.decode import Frame
 
 _CORE = [LANDMARK["nose"], *SHOULDERS, *HIPS]
-_LOOK_EVERY_S = 0.25
+_COLOUR_SAMPLE_EVERY_S = 0.25
 
 
 def _patches() -> Array:
@@ -65,7 +65,7 @@ class Tracklet:
             self.body, self.seen_s = body, frame.time_s
         self.times.append(frame.time_s)
         self.rows.append(np.column_stack([body.xy / max(frame.image.shape[:2]), body.visibility, body.rough_m]))
-        if abs(frame.time_s - self._looked_s) >= _LOOK_EVERY_S:
+        if abs(frame.time_s - self._looked_s) >= _COLOUR_SAMPLE_EVERY_S:
             self._looked_s = frame.time_s
             self.looks[frame.time_s] = clothing(frame.image, body)
 

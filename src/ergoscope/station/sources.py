@@ -13,9 +13,9 @@ from ergoscope.pipeline import options
 from ergoscope.pipeline.networks import models
 from ergoscope.pipeline.reading import Reading
 from ergoscope.pipeline.recordings import read_recording
-from ergoscope.pose.lifter import STATURE_M
 from ergoscope.pose.live import LivePose
 from ergoscope.pose.people import load_networks
+from ergoscope.pose.pose3d import STATURE_M
 from ergoscope.station.cameras import Camera, is_stream, without_secrets
 from ergoscope.station.loop import LiveLoop
 from ergoscope.station.mqtt import Broker

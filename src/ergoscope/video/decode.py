@@ -32,7 +32,7 @@ def read_frames(source: Source, time_s: Array, long_side_px: int = LONG_SIDE_PX)
     if source.is_photo:
         yield Frame(0.0, _photo(source, long_side_px))
     elif len(time_s):
-        yield from _ahead(_decode(source, time_s, long_side_px), 8)
+        yield from _prefetched(_decode(source, time_s, long_side_px), 8)
 
 
 def read_still(source: Source, time_s: float) -> Array:
@@ -102,7 +102,7 @@ def _decode(source: Source, time_s: Array, long_side_px: int) -> Generator[Frame
         raise InputError("has no frame that can be decoded. Export it again as H.264 MP4.", source.path)
 
 
-def _ahead(items: Iterable[Item], count: int) -> Iterator[Item]:
+def _prefetched(items: Iterable[Item], count: int) -> Iterator[Item]:
     """Yield `items`, of which a thread keeps `count` ready."""
     iterator = iter(items)
     with ThreadPoolExecutor(1) as thread:

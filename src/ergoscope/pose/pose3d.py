@@ -10,9 +10,10 @@ from ergoscope.data.arrays import Array, norm, unit
 from ergoscope.data.series import nearest, smooth, window_mean, window_sum
 from ergoscope.data.skeleton import ANGLES, JOINTS, SEEN, Skeleton, opposite
 from ergoscope.data.tracks import Track
-from ergoscope.pose import lifter_network as network
+from ergoscope.pose import pose3d_network as network
 from ergoscope.pose.layout import LANDMARK, OPPOSITE_LANDMARK
-from ergoscope.pose.lifter_inputs import (
+from ergoscope.pose.placement import FOCAL, place
+from ergoscope.pose.pose3d_inputs import (
     ARM_BONES,
     GUESSED,
     LAGS_S,
@@ -24,12 +25,11 @@ from ergoscope.pose.lifter_inputs import (
     anchor,
     features,
 )
-from ergoscope.pose.lifter_network import BONE, BONES, RATED_ANGLES
-from ergoscope.pose.placement import FOCAL, place
+from ergoscope.pose.pose3d_network import BONE, BONES, RATED_ANGLES
 
-WEIGHTS = Path(__file__).with_name("lifter.safetensors")
+WEIGHTS = Path(__file__).with_name("pose3d.safetensors")
 CONTEXT_S = 5.0
-"""How far the lifter looks back, and ahead unless it is causal, for the body's proportions and for gravity."""
+"""How far the network looks back, and ahead unless it is causal, for the body's proportions and for gravity."""
 STATURE_M = 1.70
 """The height of the network's body, and of anyone whose height is not given."""
 _BLOCK_FRAMES = 4096
@@ -47,7 +47,7 @@ def shipped_weights() -> network.Weights:
     return {name: values.astype(np.float32) for name, values in load_file(WEIGHTS).items()}
 
 
-def lift(track: Track, centre: Array, stature_m: float = STATURE_M, causal: bool = False) -> Skeleton:
+def estimate_3d(track: Track, centre: Array, stature_m: float = STATURE_M, causal: bool = False) -> Skeleton:
     """The skeleton of a track whose picture has its middle at `centre`. If `causal`, no frame draws on a later one."""
     time_s = track.time_s
     ahead = 0.0 if causal else 1.0

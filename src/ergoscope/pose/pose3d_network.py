@@ -1,4 +1,4 @@
-"""The lifter's network, written so that the same code runs on NumPy arrays and, in training, on torch tensors.
+"""The 2D-to-3D network, written so that the same code runs on NumPy arrays and, in training, on torch tensors.
 
 An encoder reads each window. A weighted mean over the windows of a track gives a context, which carries what stays the
 same along it: the body's proportions and the direction of gravity. A decoder reads the window and the context.

@@ -1,4 +1,4 @@
-"""What the lifter sees: a window of 2D points around one instant. Training and inference share this module."""
+"""The 2D-to-3D network's input, in training and inference alike: a window of 2D points around one instant."""
 
 from typing import NamedTuple
 

@@ -1,11 +1,11 @@
-"""The lifter on held-out corpus subjects and on generated postures, seen by simulated cameras."""
+"""The 2D-to-3D network on held-out corpus subjects and on generated postures, seen by simulated cameras."""
 
 import numpy as np
 
 from benchmarks.common import arguments, row
 from benchmarks.video_accuracy import scores
-from ergoscope.pose.lifter import lift
-from ergoscope.pose.lifter_network import RATED_ANGLES
+from ergoscope.pose.pose3d import estimate_3d
+from ergoscope.pose.pose3d_network import RATED_ANGLES
 from ergoscope.simulate.body import pose_body
 from ergoscope.simulate.jobs import RELAXED, walking
 from training.motion_bank import read_corpus
@@ -28,7 +28,7 @@ def pairs(takes, down_deg=5, causal=False):
     rng = np.random.default_rng(1)
     for take in takes:
         track, truth = filmed(rng, take, rng.uniform(0, 360), down_deg)
-        yield scores(lift(track, CENTRE, causal=causal)), scores(truth)
+        yield scores(estimate_3d(track, CENTRE, causal=causal)), scores(truth)
 
 
 def report(title, results):

@@ -23,7 +23,9 @@ def appearances(tracklets: Sequence[Tracklet]) -> list[Appearance]:
     pieces = []
     for tracklet, (looked_s, colours) in zip(tracklets, looks):
         logs, track = log_colours(colours), tracklet.track()
-        gaps = np.array([gap for meeting in meetings if (gap := _handover(looked_s, logs, *meeting))]).reshape(-1, 2)
+        gaps = np.array([gap for meeting in meetings if (gap := _identity_switch(looked_s, logs, *meeting))]).reshape(
+            -1, 2
+        )
         frames, glances = _piece_numbers(track.time_s, gaps), _piece_numbers(looked_s, gaps)
         for number in np.intersect1d(frames[frames >= 0], glances):
             pieces.append(Appearance(track.take(frames == number), colours[glances == number]))
@@ -36,7 +38,7 @@ def _piece_numbers(time_s: Array, gaps: Array) -> Array:
     return np.where(begun == ended, ended, -1)
 
 
-def _handover(time_s: Array, colours: Array, met_s: float, other: Array) -> tuple[float, float] | None:
+def _identity_switch(time_s: Array, colours: Array, met_s: float, other: Array) -> tuple[float, float] | None:
     """The span in which the clothes change to or from those of an `other`, who vanishes or appears at `met_s`."""
     near = np.abs(time_s - met_s) <= _REACH_S
     sides = [near & (way * (time_s - met_s) >= _CLEAR_S) for way in (-1, 1)]

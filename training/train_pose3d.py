@@ -1,4 +1,4 @@
-"""Train the lifter on a motion-capture corpus and generated work motion. No video is involved."""
+"""Train the 2D-to-3D network on a motion-capture corpus and generated work motion. No video is involved."""
 
 import argparse
 import time
@@ -10,15 +10,15 @@ from safetensors.numpy import save_file
 from torch.nn.functional import normalize
 
 from ergoscope.data.skeleton import SIDES
-from ergoscope.pose import lifter_network as network
-from ergoscope.pose.lifter_inputs import MISSING, POINT, features
-from ergoscope.pose.lifter_network import BLOCKS, BONE, BONES, CONTEXT, OUTPUTS, RATED_ANGLES, WIDTH
+from ergoscope.pose import pose3d_network as network
+from ergoscope.pose.pose3d_inputs import MISSING, POINT, features
+from ergoscope.pose.pose3d_network import BLOCKS, BONE, BONES, CONTEXT, OUTPUTS, RATED_ANGLES, WIDTH
 from ergoscope.risk.angles import joint_angles
 from training.filming import GROUP, Sample, film, with_blind_spots
 from training.motion_bank import Bank, basis, make_bank, read_corpus, with_new_arms
 from training.work_motion import work_take
 
-SHIPPED = Path(network.__file__).with_name("lifter.safetensors")
+SHIPPED = Path(network.__file__).with_name("pose3d.safetensors")
 TRACKS_PER_STEP = 96
 
 _HINGES = [
