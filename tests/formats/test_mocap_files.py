@@ -143,7 +143,8 @@ def test_every_real_file_is_read_or_refused_with_its_reason(shared):
             with pytest.raises(InputError, match="shoulder"):
                 read(path)
         else:
-            assert abs(np.nanmedian(joint_angles(read(path))["trunk_flexion"])) < 15, path.name
+            flexion = joint_angles(read(path))["trunk_flexion"]
+            assert abs(flexion[0] if "stoop" in path.name else np.nanmedian(flexion)) < 15, path.name
 
 
 def test_one_take_agrees_across_two_formats_and_has_no_legs(shared):

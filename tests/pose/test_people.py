@@ -5,9 +5,9 @@ import ergoscope
 from ergoscope.data.tracks import Track
 from ergoscope.pose import weights
 from ergoscope.pose.flips import repair_flips
-from ergoscope.pose.outliers import repair_outliers
 from ergoscope.pose.heads import is_body_part
 from ergoscope.pose.layout import LANDMARK, OPPOSITE_LANDMARK
+from ergoscope.pose.outliers import repair_outliers
 from ergoscope.pose.people import identify, load_networks, observe
 from ergoscope.video.decode import Frame
 from tests.drawn_people import BLUE, RED, draw_person, facing_camera, room, scenes

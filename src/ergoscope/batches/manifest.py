@@ -5,31 +5,19 @@ from math import isnan
 from pathlib import Path
 
 from ergoscope.data.errors import InputError
-from ergoscope.formats.skeletons import SKELETON_SUFFIXES
-from ergoscope.formats.tables import read_table
+from ergoscope.formats.registry import FOOTAGE_SUFFIXES as FOOTAGE_SUFFIXES
+from ergoscope.formats.registry import is_footage, is_listed_in_batches
+from ergoscope.formats.tables import Table, read_table
 
 MAX_RECORDINGS = 100_000
-FOOTAGE_SUFFIXES = (
-    ".mp4",
-    ".mov",
-    ".m4v",
-    ".mkv",
-    ".avi",
-    ".webm",
-    ".mts",
-    ".ts",
-    ".wmv",
-    ".mpg",
-    ".jpg",
-    ".jpeg",
-    ".png",
-)
 _COLUMNS = {
     "file": ("file", "recording"),
     "job": ("job",),
     "task": ("task", "task_file"),
     "model": ("model",),
     "load": ("load",),
+    "picture_size": ("picture_size",),
+    "frame_rate": ("frame_rate", "fps"),
 }
 _HOURS = ("hours_per_day", "hours_a_day", "hours")
 
@@ -44,6 +32,12 @@ class Item:
     model: Path | None = None
     load: str | None = None
     hours_per_day: float | None = None
+    picture_size: str | None = None
+    frame_rate: str | None = None
+
+    @property
+    def is_footage(self) -> bool:
+        return is_footage(self.path)
 
 
 def _recordings(folder: Path, skipped: set[Path]) -> list[Path]:
@@ -60,11 +54,21 @@ def _recordings(folder: Path, skipped: set[Path]) -> list[Path]:
                 and not any((path / mark).exists() for mark in ("study.json", "model.json", "batch.json"))
             ):
                 waiting.append(path)
-            elif path.is_file() and path.suffix.lower() in (*FOOTAGE_SUFFIXES, *SKELETON_SUFFIXES, ".zip", ".gz"):
+            elif path.is_file() and is_listed_in_batches(path):
                 found.append(path)
-    if not 0 < len(found) <= MAX_RECORDINGS:
-        raise InputError(f"must hold from 1 to {MAX_RECORDINGS:,} recordings, and has {len(found):,}.", folder)
-    return sorted(found)
+    return found
+
+
+def _with_named(found: list[Path], folder: Path, table: Table) -> list[Path]:
+    """A folder of keypoints or sensor files is one recording, if the manifest names it. So is a JSON file."""
+    names = {Path(_as_posix(name)) for name in table.text(str(table.find(*_COLUMNS["file"])))}
+    inside = (folder / name for name in names if name.parts and not name.is_absolute() and ".." not in name.parts)
+    named = {path for path in inside if path.exists() and not is_listed_in_batches(path)}
+    return [*named, *(path for path in found if named.isdisjoint(path.parents))]
+
+
+def _as_posix(name: str) -> str:
+    return name.replace("\\", "/").removeprefix("./").removesuffix("/")
 
 
 def list_batch(folder: Path, manifest: Path | None, output: Path) -> list[Item]:
@@ -73,8 +77,13 @@ def list_batch(folder: Path, manifest: Path | None, output: Path) -> list[Item]:
         raise InputError("is not a folder. Name the folder that holds the recordings.", folder)
     manifest = manifest or next((path for path in folder.iterdir() if path.name.lower() == "manifest.csv"), None)
     paths = _recordings(folder, {path.resolve() for path in (manifest, output) if path})
+    table = _read_manifest(manifest) if manifest else None
+    paths = sorted(_with_named(paths, folder, table) if table else paths)
+    if not 0 < len(paths) <= MAX_RECORDINGS:
+        hint = "" if paths else " A folder of OpenPose's files counts only if a manifest names it."
+        raise InputError(f"must hold from 1 to {MAX_RECORDINGS:,} recordings, and has {len(paths):,}.{hint}", folder)
     names = {path: path.relative_to(folder).as_posix() for path in paths}
-    rows = _rows(manifest, names) if manifest else {}
+    rows = _rows(table, names) if table else {}
     items, taken = [], set()
     for path, name in names.items():
         # The ending is always part of the name, so that a study keeps its folder when a namesake arrives.
@@ -86,12 +95,16 @@ def list_batch(folder: Path, manifest: Path | None, output: Path) -> list[Item]:
     return items
 
 
-def _rows(manifest: Path, names: dict[Path, str]) -> dict[Path, dict]:
-    table = read_table(
+def _read_manifest(manifest: Path) -> Table:
+    return read_table(
         manifest,
         lambda header: bool(set(header) & set(_COLUMNS["file"])),
         "file, and any of job, task, model, load and hours_per_day",
     )
+
+
+def _rows(table: Table, names: dict[Path, str]) -> dict[Path, dict]:
+    manifest = table.path
     cells = {key: table.text(column) for key, spellings in _COLUMNS.items() if (column := table.find(*spellings))}
     hours = table.seconds(column).tolist() if (column := table.find(*_HOURS)) else None
     if hours and column and any(":" in text for text in table.text(column)):
@@ -100,7 +113,7 @@ def _rows(manifest: Path, names: dict[Path, str]) -> dict[Path, dict]:
     jobs: dict[str, dict] = {}
     for index, line in enumerate(table.lines()):
         row: dict = {key: values[index] for key, values in cells.items() if values[index]}
-        name = row.pop("file", "").replace("\\", "/").removeprefix("./")
+        name = _as_posix(row.pop("file", ""))
         if (path := by_name.get(name.casefold())) is None or path in rows:
             raise InputError(f"row {line} names “{name}”, which is not in the folder, or is named twice.", manifest)
         row |= {

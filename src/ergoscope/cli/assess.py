@@ -16,6 +16,10 @@ StudyIn = Annotated[Path, Argument(metavar="STUDY", help="A folder that analyze 
 Units = Annotated[str | None, Option(metavar="m|cm|mm|in", help="Of a skeleton file, if they cannot be found.")]
 Up = Annotated[str | None, Option(metavar="AXIS", help="Of a skeleton file, such as y or -z, if it cannot be found.")]
 Height = Annotated[str | None, Option(metavar="175cm", help="The worker's height. The default is 170cm.")]
+PictureSize = Annotated[
+    str | None, Option(metavar="1920x1080", help="For 2D keypoints: the width and height of their video.")
+]
+FrameRate = Annotated[str | None, Option(metavar="HZ", help="For keypoints or joints that count frames.")]
 Load = Annotated[str | None, Option(metavar="12kg", help="A load that applies throughout, in kg or lb.")]
 Coupling = Annotated[
     str | None, Option(metavar="good|fair|poor|unacceptable", help="How well the load can be gripped.")
@@ -33,7 +37,7 @@ def demo(output: StudyOut = Path("demo"), overwrite: Overwrite = False) -> None:
 @app.command()
 def analyze(
     input: Annotated[
-        Path, Argument(metavar="INPUT", help="A video, photo or skeleton file, or a wearable's file, folder or zip.")
+        Path, Argument(metavar="INPUT", help="A video, photo, skeleton file or 2D keypoints, or a wearable's export.")
     ],
     output: StudyOut,
     task: TaskFile = None,
@@ -67,6 +71,8 @@ def analyze(
     height: Height = None,
     units: Units = None,
     up: Up = None,
+    picture_size: PictureSize = None,
+    frame_rate: FrameRate = None,
     precision: Annotated[str, Option(metavar="auto|f32", help="auto uses bf16 where the processor has it.")] = "auto",
     overwrite: Overwrite = False,
 ) -> None:
@@ -87,11 +93,14 @@ def rescore(study: StudyIn) -> None:
 @app.command()
 def convert(
     inputs: Annotated[
-        list[Path], Argument(metavar="INPUT...", help="A skeleton file, or one device's files, folder or zip.")
+        list[Path],
+        Argument(metavar="INPUT...", help="A skeleton file, 2D keypoints, or one device's files, folder or zip."),
     ],
     output: Annotated[Path, Option("-o", "--output", metavar="OUT.parquet", help="A Parquet or CSV file.")],
     units: Units = None,
     up: Up = None,
+    picture_size: PictureSize = None,
+    frame_rate: FrameRate = None,
     height: Height = None,
     overwrite: Overwrite = False,
 ) -> None:

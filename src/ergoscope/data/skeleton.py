@@ -42,7 +42,7 @@ SEEN = 0.5
 """A joint with less confidence than this is an estimate of something hidden, and counts as unknown in scores."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Skeleton:
     """Joint positions in metres, right-handed, z up against gravity. An unknown position is NaN."""
 
@@ -55,6 +55,8 @@ class Skeleton:
     angle_error_deg: Array | None = None
     """(frames, ANGLES): the expected absolute error of each angle. Only skeletons from one camera have it."""
     person: int = 1
+    notes: tuple[str, ...] = ()
+    """What was assumed in reading it."""
 
     def __post_init__(self) -> None:
         frames = len(self.time_s)
@@ -88,6 +90,11 @@ class Skeleton:
 
     def __len__(self) -> int:
         return len(self.time_s)
+
+    def __repr__(self) -> str:
+        joints = np.count_nonzero((self.confidence >= SEEN).any(0))
+        frames = f"{len(self)} frames over {np.ptp(self.time_s):.1f} s" if len(self) > 1 else "1 frame"
+        return f"<Skeleton of person {self.person}: {frames}, {joints} joints>"
 
     @property
     def from_camera(self) -> bool:

@@ -12,7 +12,7 @@ from scipy.spatial.transform import Rotation
 from ergoscope.data.arrays import Array, angle_between_deg, norm
 from ergoscope.data.errors import InputError
 from ergoscope.data.skeleton import SIDES, both_sides
-from ergoscope.formats.capture import Capture
+from ergoscope.formats.capture import Capture, Hints
 from ergoscope.formats.files import MAX_DATA_BYTES, check_file, parsing
 from ergoscope.formats.joint_names import match
 from ergoscope.formats.rig import hand_points, head_points
@@ -29,7 +29,7 @@ class _Joint:
     """Each channel's column, in the file's order."""
 
 
-def read_bvh(path: Path) -> list[Capture]:
+def read_bvh(path: Path, hints: Hints) -> list[Capture]:
     rig, step_s, motion = _parse(path)
     names = match(rig, rig=True)
     # Row 0 is the rest pose, in which nothing is turned.

@@ -1,14 +1,15 @@
 """From a file's own units and axes to metres with z up."""
 
 import itertools
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from pathlib import Path
 
 import numpy as np
 
 from ergoscope.data.arrays import UP, Array, across, dot, known_mean, known_median, norm, unit
 from ergoscope.data.errors import InputError
 from ergoscope.data.skeleton import JOINT, SEEN, SIDES, Skeleton, both_sides
+from ergoscope.formats.face import nose_ahead_m, set_head
 
 UNITS_M = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254}
 AXES = {f"{sign}{name}": factor * axis for name, axis in zip("xyz", np.eye(3)) for sign, factor in (("", 1), ("-", -1))}
@@ -30,6 +31,8 @@ class Capture:
     usual_up: str | None = None
     """The format's convention, which decides when the posture does not."""
     notes: tuple[str, ...] = ()
+    face: dict[str, Array] = field(default_factory=dict)
+    """Any of the nose, eyes and ears."""
 
 
 @dataclass(frozen=True)
@@ -39,9 +42,13 @@ class Hints:
     units: str | None = None
     up: str | None = None
     height_m: float | None = None
+    picture_size_px: tuple[int, int] | None = None
+    """Of the video that 2D keypoints were found in."""
+    frame_rate_hz: float | None = None
+    """For a file that counts frames."""
 
 
-def standardise(capture: Capture, hints: Hints, path: Path) -> tuple[Skeleton, list[str]]:
+def standardise(capture: Capture, hints: Hints, path: str) -> tuple[Skeleton, list[str]]:
     """The skeleton, and what was assumed in reading it."""
     raw = Skeleton.from_joints(capture.time_s, capture.joints, capture.confidence)
     trunk = known_median(norm(raw.middle("shoulder") - raw.middle("hip")))
@@ -58,14 +65,17 @@ def standardise(capture: Capture, hints: Hints, path: Path) -> tuple[Skeleton, l
     position = raw.position_m
     position[:] = position @ (np.float32(scale) * rotation.T)
     notes = [*capture.notes, f"{units_note} Up is {up}{'' if hints.up else ', judged from the posture'}."]
-    if _is_mirrored(raw):
-        position[..., 0] *= -1
+    face = {name: point @ (scale * rotation.T) for name, point in capture.face.items()}
+    if _is_mirrored(raw, face):
+        for points in (position, *face.values()):
+            points[..., 0] *= -1
         notes.append("The file's axes are left-handed, so one was reversed.")
+    set_head(raw, face)
     _flag_impossible_bones(raw, trunk * scale)
     return raw, notes
 
 
-def _scale(trunk: float, capture: Capture, hints: Hints, path: Path) -> tuple[float, str]:
+def _scale(trunk: float, capture: Capture, hints: Hints, path: str) -> tuple[float, str]:
     if hints.units:
         if not TRUNK_M[0] / 2 < trunk * UNITS_M[hints.units] < TRUNK_M[1] * 2:
             raise InputError(f"has a trunk {trunk:.3g} {hints.units} long, which no one has. Check --units.", path)
@@ -83,14 +93,20 @@ def _scale(trunk: float, capture: Capture, hints: Hints, path: Path) -> tuple[fl
     raise InputError(f"has a trunk {trunk:.3g} units long, which fits no adult in m, cm, mm or inches. {remedy}", path)
 
 
-def _up_axis(raw: Skeleton, capture: Capture, path: Path) -> str:
-    """Whether someone stands, stoops, sits or squats, their shins, thighs and trunk together point roughly up."""
-    levels = [raw.middle(part) for part in ("ankle", "knee", "hip", "shoulder")]
+def body_direction(middle: Callable[[str], Array]) -> tuple[Array, bool]:
+    """Whether someone stands, stoops, sits or squats, their shins, thighs and trunk together point roughly up.
+
+    `middle` gives the point between a left and a right joint. The second result is whether the legs were known.
+    """
+    levels = [middle(part) for part in ("ankle", "knee", "hip", "shoulder")]
     segments = np.array([known_mean(unit(upper - lower), 0) for lower, upper in itertools.pairwise(levels)])
-    direction = unit(np.nansum(segments, axis=0))
+    return unit(np.nansum(segments, axis=0)), bool(np.isfinite(segments).all())
+
+
+def _up_axis(raw: Skeleton, capture: Capture, path: str) -> str:
+    direction, has_legs = body_direction(raw.middle)
     best = max(AXES, key=lambda name: AXES[name] @ direction)
     clear = AXES[best] @ direction > np.cos(np.radians(35))
-    has_legs = np.isfinite(segments).all()
     if clear and best in ("y", "z", "-y") and (has_legs or capture.usual_up in (None, best)):
         return best
     if capture.usual_up and AXES[capture.usual_up] @ direction > 0.4:
@@ -99,16 +115,16 @@ def _up_axis(raw: Skeleton, capture: Capture, path: Path) -> str:
     raise InputError(f"does not show which way is up: the body lies along {found}. Give --up, such as --up z.", path)
 
 
-def _is_mirrored(skeleton: Skeleton) -> bool:
-    """Toes, bent knees and hands lie ahead of a body. In left-handed axes they seem to lie behind it."""
+def _is_mirrored(skeleton: Skeleton, face: dict[str, Array]) -> bool:
+    """Toes, bent knees, hands and the nose lie ahead of a body. In left-handed axes they seem to lie behind it."""
     forward = np.cross(across(skeleton.seen("left_hip") - skeleton.seen("right_hip"), UP), UP)
-    votes = []
+    votes = [3 * nose_ahead_m(skeleton, face)]
     for side in SIDES:
         hip, knee, ankle, toe, shoulder, elbow, wrist = (
             skeleton.seen(f"{side}_{part}") for part in ("hip", "knee", "ankle", "toe", "shoulder", "elbow", "wrist")
         )
         cues = (3 * (toe - ankle), 2 * knee - hip - ankle, (wrist - elbow) / 2, (shoulder - hip) / 4)
-        votes += [known_mean(dot(cue, forward), 0) for cue in cues]
+        votes += [float(known_mean(dot(cue, forward), 0)) for cue in cues]
     return bool(np.nansum(votes) < -0.1)
 
 

@@ -14,6 +14,7 @@ from defusedxml import DefusedXmlException
 
 from ergoscope.data.errors import InputError
 
+TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".parquet")
 MAX_DATA_BYTES = 4_000_000_000
 MAX_SMALL_BYTES = 50_000_000
 """For files that people write or annotate: tasks, labels and manifests."""

@@ -41,7 +41,7 @@ _INNER_MARKER = {"elb": "melb", "lelbow": "melbow", "hle": "hme", "wra": "wrb", 
 _INNER_MARKER |= {"kne": "knm", "fle": "fme", "ank": "med", "fal": "tam"}
 _PELVIS = {"front": ("asi", "asis", "ias", "fwt"), "back": ("psi", "psis", "ips", "bwt")}
 _KNOWN = {word for words in (*_JOINT_NAMES.values(), *_SEGMENT_NAMES.values()) for word in words.split()}
-_KNOWN |= {*_INNER_MARKER.values(), *_PELVIS["front"], *_PELVIS["back"], "fhd", "bhd"}
+_KNOWN |= {*_INNER_MARKER.values(), *_PELVIS["front"], *_PELVIS["back"], "fhd", "bhd", "ear", "eye"}
 _NOISE = r"^(mixamorig\d*|bip\d*|def|cc_?base|character\d*|joint)|study$"
 
 
@@ -81,6 +81,12 @@ def match(names: Iterable[str], rig: bool) -> dict[str, str]:
         if given := next((parsed[key] for key in keys if key in parsed and parsed[key] not in found.values()), None):
             found[joint] = given
     return found
+
+
+def match_face(names: Iterable[str]) -> dict[str, str]:
+    """The nose, eyes and ears, each with the name that the file gives it."""
+    wanted = {("", "nose"), *((side, part) for side in SIDES for part in ("eye", "ear"))}
+    return {"_".join(filter(None, parse(name))): name for name in names if parse(name) in wanted}
 
 
 def joints_from_points(points: Mapping[str, Array]) -> dict[str, Array]:

@@ -7,9 +7,9 @@ import polars as pl
 
 from ergoscope.data.errors import InputError
 from ergoscope.data.skeleton import SEEN, SIDES
-from ergoscope.formats.capture import Capture
+from ergoscope.formats.capture import Capture, Hints
 from ergoscope.formats.clock import in_order
-from ergoscope.formats.tables import read_table
+from ergoscope.formats.tables import has_header, read_table
 
 _COLUMNS = 1 + 25 * 4
 _INDEX = {"neck": 2, "head": 3} | {
@@ -21,11 +21,15 @@ _INDEX = {"neck": 2, "head": 3} | {
 _NOTE = "Kinect's up is the sensor's own: if it was tilted, trunk angles are off by as much."
 
 
+def is_kinect_table(path: Path) -> bool:
+    return has_header(path, is_kinect_row)
+
+
 def is_kinect_row(cells: list[str]) -> bool:
     return len(cells) in (_COLUMNS, _COLUMNS + 1) and all(cell in ("0", "1", "2") for cell in cells[4::4])
 
 
-def read_kinect(path: Path) -> list[Capture]:
+def read_kinect(path: Path, hints: Hints) -> list[Capture]:
     table = read_table(path, is_kinect_row, "Kinect joints", headless=True)
     values = table.numbers(table.names[:_COLUMNS], pl.Float64)
     broken = np.isnan(values[:, [0, -1]]).any(1)

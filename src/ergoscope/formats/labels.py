@@ -5,10 +5,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 
 from ergoscope.data.errors import InputError
 from ergoscope.data.timeline import Segment, Timeline
-from ergoscope.formats.tables import Table, read_table
+from ergoscope.formats.data_frames import DataFrame, MemoryTable, is_data_frame, memory_table
+from ergoscope.formats.tables import Table, TableSource, read_table
 
 START = ("start_s", "start", "start_time", "start_time_s", "begin", "begin_time_ss.msec", "from")
 END = ("end_s", "end", "end_time", "end_time_s", "stop_s", "stop", "end_time_ss.msec", "to")
@@ -16,6 +18,8 @@ LABEL = ("label", "action", "activity", "step", "behavior")
 MAX_LABEL_LENGTH, MAX_CLASSES = 200, 500
 OVERLAP_S = 0.011
 """Rounding may make labels overlap by this much."""
+Labels = DataFrame | Timeline | Sequence[tuple[float, float, str]]
+"""Labels in memory."""
 
 
 class LabelRow(NamedTuple):
@@ -32,7 +36,7 @@ def is_label_header(names: list[str]) -> bool:
     return all(set(names) & set(group) for group in (START, END, LABEL))
 
 
-def read_label_table(path: Path) -> list[LabelRow]:
+def read_label_table(path: TableSource) -> list[LabelRow]:
     return label_rows(read_table(path, is_label_header, "start_s, end_s and label"))
 
 
@@ -88,3 +92,27 @@ def as_timeline(rows: Iterable[LabelRow], path: Path, duration_s: float = np.inf
             Segment(row.start_s, min(row.end_s, following.start_s if following else duration_s, duration_s), row.label)
         )
     return Timeline(tuple(segment for segment in segments if segment.end_s > segment.start_s))
+
+
+def timeline_from(given: Labels, duration_s: float = np.inf, name: str = "labels") -> Timeline:
+    """Labels in memory, with the checks of a file: a data frame, a list of (start_s, end_s, label), or a timeline.
+
+    `name` is what messages call them.
+    """
+    rows = read_label_table(memory_table(given, name) if is_data_frame(given) else _listed(given, name))
+    if len(recordings := {row.recording for row in rows}) > 1:
+        raise InputError(f"belong to {len(recordings)} recordings. Keep the rows of one.", name)
+    return as_timeline(rows, Path(name), duration_s)
+
+
+def _listed(given: object, name: str) -> MemoryTable:
+    remedy = "Give a data frame with start_s, end_s and label, a list of (start_s, end_s, label), or a Timeline."
+    if not isinstance(given, Iterable) or isinstance(given, str | bytes | dict):
+        raise InputError(f"cannot be of type {type(given).__name__}. {remedy}", name)
+    rows = []
+    for number, row in enumerate(given, 1):
+        cells = row[:3] if isinstance(row, Segment) else row
+        if not isinstance(cells, tuple | list | np.ndarray) or len(cells) != 3:
+            raise InputError(f"row {number} is {row!r:.60}. {remedy}", name)
+        rows.append([None if cell is None or str(cell) == "nan" else str(cell) for cell in cells])
+    return MemoryTable(pl.DataFrame(rows, dict.fromkeys((START[0], END[0], LABEL[0]), pl.String), orient="row"), name)

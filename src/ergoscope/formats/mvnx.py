@@ -8,7 +8,7 @@ from scipy.spatial.transform import Rotation
 
 from ergoscope.data.errors import InputError
 from ergoscope.data.skeleton import SIDES, both_sides
-from ergoscope.formats.capture import Capture
+from ergoscope.formats.capture import Capture, Hints
 from ergoscope.formats.clock import in_order
 from ergoscope.formats.files import MAX_DATA_BYTES, check_file, parsing
 from ergoscope.formats.joint_names import match
@@ -21,7 +21,7 @@ _NOT_WORN = {
 }
 
 
-def read_mvnx(path: Path) -> list[Capture]:
+def read_mvnx(path: Path, hints: Hints) -> list[Capture]:
     check_file(path, MAX_DATA_BYTES)
     segments, times, frames, configuration = [], [], [], ""
     level_gaze = np.eye(3)

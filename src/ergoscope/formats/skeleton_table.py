@@ -7,16 +7,22 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from ergoscope.data.errors import InputError
+from ergoscope.data.keypoints import Keypoints
 from ergoscope.data.skeleton import ANGLES, JOINTS, Skeleton
-from ergoscope.formats.capture import UNITS_M, Capture
-from ergoscope.formats.clock import TIME_COLUMNS, in_order, time_column
-from ergoscope.formats.joint_names import joints_from_points, match
-from ergoscope.formats.tables import Table, read_table, write_table
+from ergoscope.formats.capture import UNITS_M, Capture, Hints
+from ergoscope.formats.clock import TIME_COLUMNS, rows_by_person, time_column
+from ergoscope.formats.joint_names import match, match_face
+from ergoscope.formats.landmark_table import read_landmark_table
+from ergoscope.formats.points import Points, blank_missing
+from ergoscope.formats.tables import TableSource, has_header, read_table, write_table
 
 _OURS = {"ergoscope": "skeleton"}
 _AXIS = re.compile(rf"(.+?)[_.]?([xyz])(?:_({'|'.join(UNITS_M)}))?")
 _EXPECTED = "time_s and joints such as left_shoulder_x, left_shoulder_y, left_shoulder_z"
+
+
+def is_joint_table(source: TableSource) -> bool:
+    return has_header(source, is_joint_header)
 
 
 def is_joint_header(names: list[str]) -> bool:
@@ -31,32 +37,17 @@ def _points(names: Sequence[str]) -> dict[str, list[str]]:
     return {point: [columns[axis] for axis in "xyz"] for point, columns in axes.items() if len(columns) == 3}
 
 
-def read_joint_table(path: Path) -> list[Capture]:
-    table = read_table(path, is_joint_header, _EXPECTED)
+def read_joint_table(source: TableSource, hints: Hints) -> list[Capture] | Keypoints:
+    table = read_table(source, is_joint_header, _EXPECTED)
     time_s, columns = time_column(table), _points(table.names)
     values = table.numbers([name for names in columns.values() for name in names]).reshape(len(time_s), -1, 3)
-    values[(values == 0).all(-1) | (np.abs(values) > 1e9).any(-1)] = np.nan
-    trusted = {joint: f"{name}_confidence" for joint, name in match(columns, rig=False).items()}
-    trusted = {joint: name for joint, name in trusted.items() if name in table.spelling}
-    confidence = table.numbers(list(trusted.values())).clip(0, 1) if trusted else np.empty((len(time_s), 0))
-    captures = []
-    for rows in _rows_by_person(table, time_s):
-        joints = joints_from_points(dict(zip(columns, values[rows].swapaxes(0, 1))))
-        captures.append(Capture(time_s[rows] - time_s.min(), joints, dict(zip(trusted, confidence[rows].T))))
-    return captures
-
-
-def _rows_by_person(table: Table, time_s: np.ndarray) -> list[np.ndarray]:
-    person = np.array(table.text("person")) if "person" in table.spelling else np.zeros(len(time_s), int)
-    people = []
-    for name in sorted(np.unique(person), key=lambda name: str(name).zfill(9)):
-        rows = np.flatnonzero(person == name)
-        kept = rows[in_order(time_s[rows])]
-        if len(kept) < 0.9 * len(rows):
-            remedy = "Give times with more decimals, or tell people apart in a column named person."
-            raise InputError(f"has {len(rows)} rows with only {len(kept)} different times. {remedy}", table.path)
-        people.append(kept)
-    return people
+    known = match(columns, rig=False) | match_face(columns)
+    rated = [name for name in known.values() if f"{name}_confidence" in table.spelling]
+    confidence = table.numbers([f"{name}_confidence" for name in rated]).clip(0, 1).T if rated else np.empty(0)
+    points = Points(dict(zip(columns, blank_missing(values).swapaxes(0, 1))), dict(zip(rated, confidence)))
+    if points.is_picture:
+        return read_landmark_table(source, hints)
+    return [points.take(rows).capture(time_s[rows] - time_s.min()) for rows in rows_by_person(table, time_s)]
 
 
 def write_skeletons(path: Path, skeletons: Sequence[Skeleton]) -> None:
@@ -79,12 +70,12 @@ def write_skeletons(path: Path, skeletons: Sequence[Skeleton]) -> None:
 def is_ours(path: Path) -> bool:
     """Whether `write_skeletons` wrote this file, so that nothing about it needs judging."""
     try:
-        return path.suffix.lower() == ".parquet" and _OURS.items() <= pl.read_parquet_metadata(path).items()
+        return _OURS.items() <= pl.read_parquet_metadata(path).items()
     except (pl.exceptions.PolarsError, OSError):
         return False
 
 
-def read_our_skeletons(path: Path) -> list[Skeleton]:
+def read_our_skeletons(path: Path, hints: Hints | None = None) -> list[Skeleton]:
     skeletons = []
     for rows in pl.read_parquet(path, glob=False).partition_by("person"):
         names = [name for name in JOINTS if f"{name}_x" in rows.columns]

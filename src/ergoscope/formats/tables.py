@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -14,9 +14,10 @@ import polars as pl
 
 from ergoscope.data.arrays import Array
 from ergoscope.data.errors import InputError
+from ergoscope.formats.data_frames import MemoryTable
 from ergoscope.formats.files import MAX_DATA_BYTES, check_file, parsing, replacing
 
-TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".parquet")
+TableSource = Path | MemoryTable
 MAX_COLUMNS, MAX_CELLS = 20_000, 600_000_000
 HEADER_WITHIN_LINES = 60
 SMALL_BYTES = 20_000_000
@@ -41,14 +42,15 @@ class Table:
     spelling: dict[str, str]
     """Each column's name as the file has it."""
     preamble: tuple[str, ...] = ()
+    in_memory: bool = False
 
     @property
     def names(self) -> list[str]:
         return list(self.spelling)
 
-    @cached_property
+    @property
     def is_small(self) -> bool:
-        return self.path.stat().st_size < SMALL_BYTES
+        return self.in_memory or self.path.stat().st_size < SMALL_BYTES
 
     def where(self, kept: pl.Expr) -> "Table":
         return replace(self, rows=self.rows.filter(kept))
@@ -120,11 +122,16 @@ class Table:
             raise InputError(f"row {line} has “{value[:40]}” under {self.spelling[name]}, {why}", self.path)
 
 
-def read_table(path: Path, is_header: Callable[[list[str]], bool], expected: str, headless: bool = False) -> Table:
+def read_table(
+    path: TableSource, is_header: Callable[[list[str]], bool], expected: str, headless: bool = False
+) -> Table:
     """The table that starts at the first line whose column names `is_header` accepts.
 
     `expected` describes that line, for the message. If `headless`, the line is data, and columns are numbered.
     """
+    if isinstance(path, MemoryTable):
+        table = _typed(Path(str(path)), path.rows.lazy(), path.rows.height, is_header, expected)
+        return replace(table, in_memory=True)
     check_file(path, MAX_DATA_BYTES)
     if path.suffix.lower() == ".parquet":
         return _parquet(path, is_header, expected)
@@ -165,7 +172,9 @@ def read_table(path: Path, is_header: Callable[[list[str]], bool], expected: str
     return table.where(pl.any_horizontal(pl.col(list(columns)[:8]).str.strip_chars().str.len_bytes() > 0))
 
 
-def has_header(path: Path, is_header: Callable[[list[str]], bool]) -> bool:
+def has_header(path: TableSource, is_header: Callable[[list[str]], bool]) -> bool:
+    if isinstance(path, MemoryTable):
+        return is_header([column_name(cell) for cell in path.rows.columns])
     check_file(path)
     if path.suffix.lower() == ".parquet":
         return is_header(_parquet(path, bool, "").names)
@@ -210,10 +219,14 @@ def _columns(path: Path, cells: Sequence[str]) -> dict[str, str]:
 def _parquet(path: Path, is_header: Callable[[list[str]], bool], expected: str) -> Table:
     try:
         rows = pl.scan_parquet(path, glob=False)
-        cells = rows.collect_schema().names()
         count = rows.select(pl.len()).collect().item()
     except (pl.exceptions.PolarsError, OSError):
         raise InputError("is not a Parquet file, or was cut short. Export it again.", path) from None
+    return _typed(path, rows, count, is_header, expected)
+
+
+def _typed(path: Path, rows: pl.LazyFrame, count: int, is_header: Callable[[list[str]], bool], expected: str) -> Table:
+    cells = rows.collect_schema().names()
     if not is_header([column_name(cell) for cell in cells]):
         raise InputError(f"has the columns {', '.join(cells[:6])}…, and needs {expected}.", path)
     if count * len(cells) > MAX_CELLS:

@@ -2,23 +2,30 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from difflib import get_close_matches
+from os import PathLike
 from pathlib import Path
 from typing import TypedDict, Unpack, get_args
 
 from ergoscope.activity.model import Model, load_model
+from ergoscope.data.errors import InputError
 from ergoscope.data.recording import Privacy
+from ergoscope.data.timeline import Timeline
 from ergoscope.formats.capture import Hints
+from ergoscope.formats.data_frames import DataFrame, is_data_frame, memory_table
 from ergoscope.formats.label_files import LabelChoice
+from ergoscope.formats.labels import Labels, timeline_from
+from ergoscope.formats.tables import TableSource
 from ergoscope.pipeline import options
 from ergoscope.pipeline.options import PathName
 
 
 class ReadingOptions(TypedDict, total=False):
     model: PathName | Model | None
-    labels: PathName | None
+    labels: PathName | Labels | None
     labels_track: str | None
     labels_rate: float | None
-    imu: PathName | Sequence[PathName] | None
+    imu: PathName | DataFrame | Sequence[PathName | DataFrame] | None
     sync: str | float | None
     reference: str | None
     placement: str | Sequence[str] | None
@@ -28,6 +35,8 @@ class ReadingOptions(TypedDict, total=False):
     height: str | float | None
     units: str | None
     up: str | None
+    picture_size: str | tuple[int, int] | None
+    frame_rate: float | str | None
     precision: str
 
 
@@ -43,33 +52,62 @@ class Reading:
     privacy: str = "faces"
     person: int = 1
     model: Model | None = None
-    labels: Path | None = None
+    labels: Path | Timeline | None = None
     label_choice: LabelChoice = field(default_factory=LabelChoice)
-    sensors: Sequence[Path] = ()
+    sensors: Sequence[TableSource] = ()
     sync: str | float | None = None
     reference: str | None = None
     placement: Sequence[str] = ()
 
 
 def as_model(model: PathName | Model) -> Model:
+    if not isinstance(model, Model | str | PathLike):
+        raise InputError(f"model= cannot be of type {type(model).__name__}. Give a Model, or its folder.")
     return model if isinstance(model, Model) else load_model(Path(model))
 
 
 def reading(video: bool = False, **given: Unpack[ReadingOptions]) -> Reading:
     """The options as users give them, checked."""
-    model, labels = given.get("model"), given.get("labels")
+    known = list(ReadingOptions.__annotations__)
+    for name in (name for name in given if name not in known):
+        nearest = get_close_matches(name, known, 1)
+        remedy = f"Did you mean {nearest[0]}?" if nearest else f"Those for reading are {', '.join(known)}."
+        raise InputError(f"There is no option named {name}. {remedy}")
+    model = given.get("model")
     return Reading(
-        options.hints(given.get("units"), given.get("up"), given.get("height")),
+        options.hints(
+            given.get("units"), given.get("up"), given.get("height"), given.get("picture_size"), given.get("frame_rate")
+        ),
         options.rate_hz(given.get("rate")),
         options.choice("precision", given.get("precision", "auto"), ("auto", "f32")) == "f32",
         video,
         options.choice("privacy", given.get("privacy", "faces"), get_args(Privacy)),
         given.get("person", 1),
-        as_model(model) if model else None,
-        Path(labels) if labels else None,
+        None if model is None or model == "" else as_model(model),
+        _labels(given.get("labels")),
         LabelChoice(given.get("labels_track"), given.get("labels_rate")),
-        options.paths(given.get("imu")),
+        _sensors(given.get("imu")),
         given.get("sync"),
         given.get("reference"),
         options.names(given.get("placement")),
     )
+
+
+def _labels(given: PathName | Labels | None) -> Path | Timeline | None:
+    if given is None or isinstance(given, str | PathLike):
+        return Path(given) if given else None
+    if not len(timeline := timeline_from(given)):
+        raise InputError("labels= holds no labels. Label some spans, or leave it out.")
+    return timeline
+
+
+def _sensors(given: object) -> list[TableSource]:
+    listed = [] if given is None else list(given) if isinstance(given, list | tuple) else [given]
+    sources: list[TableSource] = []
+    for number, one in enumerate(listed, 1):
+        if not (is_data_frame(one) or isinstance(one, str | PathLike)):
+            remedy = "Give a path, or a data frame with time_s and axes such as acc_x."
+            raise InputError(f"imu= cannot be of type {type(one).__name__}. {remedy}")
+        name = f"imu {number}" if len(listed) > 1 else "imu"
+        sources.append(memory_table(one, name) if is_data_frame(one) else Path(one))
+    return sources

@@ -1,26 +1,34 @@
 """From an input of any kind to a recording."""
 
+import hashlib
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from os import PathLike
 from pathlib import Path
+
+import numpy as np
 
 from ergoscope.data import progress
 from ergoscope.data.cache import file_hash
 from ergoscope.data.errors import InputError, NoPersonError
+from ergoscope.data.keypoints import Keypoints
 from ergoscope.data.recording import Kind, Origin, Recording
 from ergoscope.data.series import usual_step_s
 from ergoscope.data.signals import Signals
-from ergoscope.formats.features import is_feature_table, read_features
-from ergoscope.formats.files import check_file
-from ergoscope.formats.imu.reader import is_sensor_source, read_sensors
-from ergoscope.formats.skeletons import SKELETON_SUFFIXES, is_skeleton_table, read_skeletons
+from ergoscope.data.skeleton import Skeleton
+from ergoscope.formats.data_frames import DataFrame, is_data_frame, memory_table
+from ergoscope.formats.registry import format_of
+from ergoscope.formats.skeletons import read_poses
+from ergoscope.formats.tables import TableSource
 from ergoscope.pipeline import wearables
 from ergoscope.pipeline.options import PathName
 from ergoscope.pipeline.reading import Reading
+from ergoscope.pipeline.skeletons import camera_notes, from_first_frame, in_3d
 from ergoscope.pipeline.steps import with_steps
 
-Input = PathName
-"""What `analyze`, `assess` and `predict` take."""
+Input = PathName | Skeleton | Sequence[Skeleton] | DataFrame
+"""What `analyze`, `assess` and `predict` take: a path, one person's skeleton or several people's, or a plain table."""
 
 
 def prepare_recording(source: Input, how: Reading, resumable: Path | None = None) -> Recording:
@@ -28,7 +36,8 @@ def prepare_recording(source: Input, how: Reading, resumable: Path | None = None
     recording = read_recording(source, how, resumable)
     origin, tables = recording.origin, recording.tables
     if how.sensors and "imu" not in tables:
-        tables["imu"], note = wearables.synchronised(how.sensors, recording.worker, how.sync, Path(source))
+        path = Path(source if isinstance(source, str | PathLike) else origin.name)
+        tables["imu"], note = wearables.synchronised(how.sensors, recording.worker, how.sync, path)
         origin.notes.append(note)
     if how.reference and "imu" in tables:
         tables["inclination"] = wearables.inclinations(tables["imu"], how.reference, how.placement)
@@ -43,22 +52,62 @@ def prepare_recording(source: Input, how: Reading, resumable: Path | None = None
 
 def read_recording(source: Input, how: Reading, resumable: Path | None = None) -> Recording:
     """Only what the input itself holds. If it is a wearable's, the further sensors are read with it."""
-    path = Path(source)
-    if not path.is_dir():
-        check_file(path)
-    with ThreadPoolExecutor(1) as thread:
-        digest = thread.submit(lambda: "" if path.is_dir() else file_hash(path))
-        if is_sensor_source(path) and not is_skeleton_table(path):
-            recording = _from_table("wearables", "imu", read_sensors(list(dict.fromkeys([path, *how.sensors]))))
-        elif is_feature_table(path) and not is_skeleton_table(path):
-            recording = _from_table("features", "features", read_features(path))
-        elif path.suffix.lower() in SKELETON_SUFFIXES:
-            recording = _from_skeleton_file(path, how)
-        else:
-            recording = _from_footage(path, how, resumable)
-    about = {"name": path.resolve().name, "path": str(path.resolve()), "sha256": digest.result()}
-    about |= {"person": how.person, "privacy": how.privacy}  # type: ignore[dict-item]
-    return replace(recording, origin=Origin.model_validate(recording.origin.model_dump() | about))
+    if isinstance(source, str | PathLike):
+        path = Path(source)
+        with ThreadPoolExecutor(1) as thread:
+            digest = thread.submit(lambda: file_hash(path) if path.is_file() else "")
+            recording = _read(path, how, resumable)
+        sha256 = digest.result() or (_content_hash(recording) if recording.skeletons else "")
+        about = {"name": path.resolve().name, "path": str(path.resolve()), "sha256": sha256}
+    else:
+        name, recording = _from_memory(source, how)
+        about = {"name": name, "sha256": _content_hash(recording)}
+    chosen = {"person": how.person, "privacy": how.privacy}
+    return replace(recording, origin=Origin.model_validate(recording.origin.model_dump() | about | chosen))
+
+
+def _read(source: TableSource, how: Reading, resumable: Path | None) -> Recording:
+    found = format_of(source)
+    match found.kind:
+        case "wearables":
+            return _from_table("wearables", "imu", found.read(list(dict.fromkeys([source, *how.sensors]))))
+        case "features":
+            return _from_table("features", "features", found.read(source))
+        case "skeleton":
+            progress.report("Reading the skeleton", 0)
+            poses = read_poses(source, how.hints)
+            skeletons = in_3d(poses, how.hints, str(source))
+            return _from_skeletons(skeletons, poses if isinstance(poses, Keypoints) else skeletons[0])
+    assert isinstance(source, Path)
+    return _from_footage(source, how, resumable)
+
+
+def _from_memory(source: object, how: Reading) -> tuple[str, Recording]:
+    """A name for the input, and its recording."""
+    if is_data_frame(source):
+        table = memory_table(source)
+        return table.name, _read(table, how, None)
+    people = list(source) if isinstance(source, list | tuple) else [source]
+    if not people or not all(isinstance(one, Skeleton) for one in people):
+        raise InputError(
+            f"The input cannot be this {type(source).__name__}. Give one path, a Skeleton, a list of Skeletons, or a "
+            "Polars or pandas data frame. For an array, use ergoscope.Skeleton.from_array(xyz, joints, rate_hz)."
+        )
+    if how.hints.units or how.hints.up or how.hints.picture_size_px or how.hints.frame_rate_hz:
+        remedy = "Give units, up, picture_size and the rate to Skeleton.from_array."
+        raise InputError(f"A Skeleton already has its times, and is in metres with z up. {remedy}")
+    name = "skeleton" if len(people) == 1 else "skeletons"
+    skeletons = from_first_frame(people, name)
+    return name, _from_skeletons(skeletons, skeletons[0])
+
+
+def _content_hash(recording: Recording) -> str:
+    """For an input that is no single file."""
+    digest = hashlib.sha256(repr([table.names for table in recording.tables.values()]).encode())
+    arrays = [array for one in recording.skeletons for array in (one.time_s, one.position_m, one.confidence)]
+    for array in arrays + [array for one in recording.tables.values() for array in (one.time_s, one.values)]:
+        digest.update(np.ascontiguousarray(array).data)
+    return digest.hexdigest()
 
 
 def _from_table(kind: Kind, name: str, table: Signals) -> Recording:
@@ -67,14 +116,11 @@ def _from_table(kind: Kind, name: str, table: Signals) -> Recording:
     return Recording(origin, [], tables={name: table})
 
 
-def _from_skeleton_file(path: Path, how: Reading) -> Recording:
-    progress.report("Reading the skeleton", 0)
-    skeletons, notes = read_skeletons(path, how.hints)
-    step_s = usual_step_s(skeletons[0].time_s)
-    duration_s = max(float(skeleton.time_s[-1]) for skeleton in skeletons) + step_s
-    return Recording(
-        Origin(kind="skeleton", name="", duration_s=duration_s, rate_hz=1 / step_s, notes=notes), skeletons
-    )
+def _from_skeletons(skeletons: list[Skeleton], clock: Skeleton | Keypoints) -> Recording:
+    step_s = usual_step_s(clock.time_s)
+    duration_s = max(float(time_s[-1]) for time_s in (clock.time_s, *(one.time_s for one in skeletons))) + step_s
+    origin = Origin(kind="skeleton", name="", duration_s=duration_s, rate_hz=1 / step_s, notes=list(skeletons[0].notes))
+    return Recording(origin, skeletons)
 
 
 def _from_footage(path: Path, how: Reading, resumable: Path | None) -> Recording:
@@ -92,11 +138,7 @@ def _from_footage(path: Path, how: Reading, resumable: Path | None) -> Recording
             f"shows no person, so there is no score. Hands or objects alone do not count. {remedy}", path
         )
 
-    stature_m = how.hints.height_m or STATURE_M
-    notes = [
-        "Angles come from one camera; each ± is the error expected of it.",
-        f"The worker's height is {'entered' if how.hints.height_m else 'assumed'} as {stature_m:.2f} m.",
-    ]
+    stature_m, notes = how.hints.height_m or STATURE_M, camera_notes(how.hints)
     kind: Kind = "photo" if source.is_photo else "video"
     origin = Origin(kind=kind, name="", duration_s=source.duration_s, rate_hz=rate_hz, annotated=annotated, notes=notes)
     return Recording(origin, [estimate_3d(track, footage.centre, stature_m) for track in footage.tracks], footage)

@@ -7,7 +7,9 @@ from ergoscope.activity.periodicity import find_cycles
 from ergoscope.data import progress
 from ergoscope.data.example import Example
 from ergoscope.data.recording import Recording
+from ergoscope.data.timeline import Timeline
 from ergoscope.formats.label_files import read_labels
+from ergoscope.formats.labels import timeline_from
 from ergoscope.pipeline.reading import Reading
 
 
@@ -28,7 +30,9 @@ def with_steps(recording: Recording, how: Reading) -> Recording:
     example = recording.example(origin.name)
     progress.report("Finding the steps and the cycle", 0)
     starts_s = find_cycles(example) if example.timed else []
-    if how.labels:
+    if isinstance(how.labels, Timeline):
+        timeline = timeline_from(how.labels, origin.duration_s)
+    elif how.labels:
         timeline = read_labels(how.labels, Path(origin.name).stem, origin.duration_s, how.label_choice)
     elif model:
         timeline = model.predict(for_a_model(recording))

@@ -13,17 +13,16 @@ from ergoscope.data.quantities import seconds
 from ergoscope.data.signals import Signals
 from ergoscope.data.skeleton import Skeleton
 from ergoscope.formats.imu.reader import read_sensors
-from ergoscope.formats.tables import TABLE_SUFFIXES, column_name, has_header
+from ergoscope.formats.registry import is_table
+from ergoscope.formats.tables import TableSource, column_name, has_header
 
 
 def synchronised(
-    paths: Sequence[Path], worker: Skeleton | None, sync: str | float | None, recording: Path
+    paths: Sequence[TableSource], worker: Skeleton | None, sync: str | float | None, recording: Path
 ) -> tuple[Signals, str]:
     """The sensors on the recording's clock, and how they were put there."""
     signals = read_sensors(paths)
-    plain = all(
-        path.suffix.lower() in TABLE_SUFFIXES and has_header(path, lambda names: names[0] == "time_s") for path in paths
-    )
+    plain = all(is_table(path) and has_header(path, lambda names: names[0] == "time_s") for path in paths)
     how = str(sync).strip().lower() if sync is not None else "0" if plain and signals.unix_start_s is None else "motion"
     if how == "motion":
         if worker is None:
@@ -50,7 +49,7 @@ def synchronised(
 def _by_clock(signals: Signals, sync: str, recording: Path) -> float:
     if signals.unix_start_s is None:
         raise InputError("The sensor files have no wall-clock times. Give --sync as seconds, or as motion.")
-    if sync.lower() == "timestamps":
+    if sync.lower() == "timestamps" and recording.is_file():
         from ergoscope.video.source import opened
 
         with opened(recording) as container:

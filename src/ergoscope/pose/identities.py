@@ -14,6 +14,8 @@ from ergoscope.pose.layout import LANDMARK, SHOULDERS, body_size
 SAME_CLOTHES = 0.3
 """The largest `clothes_distance` between two sightings of one person that nothing else connects."""
 BRIEF_GAP_S = 2.0
+SHORTEST_S = 0.5
+"""Someone seen for less than this, and for less than half the clip, is blurred but not assessed."""
 
 _WRISTS = [LANDMARK[name] for name in both_sides("wrist")]
 

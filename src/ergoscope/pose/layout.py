@@ -3,14 +3,10 @@
 import numpy as np
 
 from ergoscope.data.arrays import Array
+from ergoscope.data.keypoints import KEYPOINTS
 from ergoscope.data.skeleton import both_sides, opposite
 
-LANDMARKS = (
-    "nose",
-    *(f"{side}_{part}" for side in ("left", "right") for part in ("eye_inner", "eye", "eye_outer")),
-    *both_sides("ear", "mouth", "shoulder", "elbow", "wrist", "pinky", "index", "thumb"),
-    *both_sides("hip", "knee", "ankle", "heel", "toe"),
-)
+LANDMARKS = KEYPOINTS
 """BlazePose's 33 points, in its order."""
 LANDMARK = {name: index for index, name in enumerate(LANDMARKS)}
 OPPOSITE_LANDMARK = np.array([LANDMARK[opposite(name)] for name in LANDMARKS])

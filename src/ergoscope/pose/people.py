@@ -16,7 +16,7 @@ from ergoscope.pose import heads
 from ergoscope.pose.detectors import Detector, face_detector, person_detector, tiles
 from ergoscope.pose.evidence import SURE
 from ergoscope.pose.flips import repair_flips
-from ergoscope.pose.identities import Appearance, link
+from ergoscope.pose.identities import SHORTEST_S, Appearance, link
 from ergoscope.pose.identity_switches import appearances
 from ergoscope.pose.landmarks import Landmarker
 from ergoscope.pose.outliers import repair_outliers
@@ -24,9 +24,6 @@ from ergoscope.pose.runtime import WORKERS
 from ergoscope.pose.tracker import Tracker, steps
 from ergoscope.pose.tracklet import Tracklet
 from ergoscope.video.decode import Frame
-
-SHORTEST_S = 0.5
-"""Someone seen for less than this, and for less than half the clip, is blurred but not assessed."""
 
 
 class Networks:

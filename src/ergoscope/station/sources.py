@@ -8,7 +8,7 @@ from ergoscope.activity.model import Model
 from ergoscope.data.errors import InputError
 from ergoscope.data.example import Example
 from ergoscope.formats.files import check_file
-from ergoscope.formats.skeletons import SKELETON_SUFFIXES
+from ergoscope.formats.registry import is_footage
 from ergoscope.pipeline import options
 from ergoscope.pipeline.networks import models
 from ergoscope.pipeline.reading import Reading
@@ -29,15 +29,17 @@ def connect_source(
     height: str | float | None,
     authority: Path | None,
     stack: ExitStack,
+    picture_size: str | tuple[int, int] | None = None,
+    frame_rate: float | str | None = None,
 ) -> list[Broker]:
-    model, hints, path = station.model, options.hints(None, None, height), Path(source)
+    model, hints, path = station.model, options.hints(None, None, height, picture_size, frame_rate), Path(source)
     if source.lower().startswith(("mqtt://", "mqtts://")):
         wearables = source
     elif "://" in source and not is_stream(source):
         raise InputError(
             f"{without_secrets(source)} cannot be a source. Give a webcam's number, rtsp://, mqtt:// or a file."
         )
-    elif path.suffix.lower() in (*SKELETON_SUFFIXES, ".zip", ".gz") or path.is_dir():
+    elif not is_stream(source) and not is_footage(path):
         recording = read_recording(path, Reading(hints))
         station.replay = Example(path.name, skeleton=next(iter(recording.skeletons), None), **recording.tables)  # type: ignore[arg-type]
         if model:

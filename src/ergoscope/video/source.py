@@ -10,9 +10,9 @@ import numpy as np
 
 from ergoscope.data.arrays import Array
 from ergoscope.data.errors import InputError
+from ergoscope.data.media import PHOTO_SUFFIXES
 from ergoscope.data.series import usual_step_s
 
-PHOTO_SUFFIXES = (".jpg", ".jpeg", ".png", ".bmp", ".tif", ".tiff", ".webp")
 MAX_PIXELS = 120_000_000
 MAX_HOURS = 24
 DEFAULT_RATE_HZ = 14.9

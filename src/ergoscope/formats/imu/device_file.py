@@ -13,7 +13,7 @@ from ergoscope.data.errors import InputError
 from ergoscope.data.signals import AXES, GRAVITY
 from ergoscope.formats.imu.columns import Column, kind_of_file, parse_column, unit_factor
 from ergoscope.formats.imu.device_clock import clock_column, is_mt_manager, read_clock
-from ergoscope.formats.tables import ROW, Table, column_name, read_table
+from ergoscope.formats.tables import ROW, Table, TableSource, column_name, read_table
 
 _EXPECTED = "a time and sensor axes such as acc_x, acc_y, acc_z"
 _DEGREE = np.pi / 180
@@ -27,16 +27,16 @@ class Series(NamedTuple):
     values: Array
 
 
-def _columns(names: list[str], path: Path) -> dict[str, Column]:
+def _columns(names: list[str], path: TableSource) -> dict[str, Column]:
     file_kind = kind_of_file(path.stem)
     return {name: column for name in names if (column := parse_column(name, file_kind))}
 
 
-def is_sensor_header(names: list[str], path: Path) -> bool:
+def is_sensor_header(names: list[str], path: TableSource) -> bool:
     return clock_column(names) is not None and len(_columns(names, path)) >= 2
 
 
-def read_device_file(path: Path) -> list[Series]:
+def read_device_file(path: TableSource) -> list[Series]:
     table = read_table(path, lambda names: is_sensor_header(names, path), _EXPECTED)
     columns = _columns(table.names, path)
     if any(name.endswith("_cal") for name in columns):
@@ -64,11 +64,11 @@ def read_device_file(path: Path) -> list[Series]:
             elif kind == "acc" and "seconds_elapsed" in table.spelling and "total" not in path.stem.lower():
                 kind = "linear_acc"
             series.append(Series(sensor, kind, time_s, stacked))
-    _check_gravity(series, columns, path)
+    _check_gravity(series, columns, table.path)
     return series
 
 
-def _with_units_row(table: Table, columns: dict[str, Column]) -> tuple[Table, dict[str, Column]]:
+def _with_units_row(table: Table, TableSource, columns: dict[str, Column]) -> tuple[Table, dict[str, Column]]:
     """Shimmer gives the units in the row below the names."""
     first = replace(table, rows=table.rows.head(1))
     columns = (

@@ -15,30 +15,29 @@ from ergoscope.data.arrays import Array, dot, known_median, unit
 from ergoscope.data.errors import InputError
 from ergoscope.data.series import usual_step_s
 from ergoscope.data.signals import AXES, Signals, channel_names, continuous, resample, up_in_sensor
-from ergoscope.formats.files import MAX_DATA_BYTES, check_file, read_text
+from ergoscope.formats.data_frames import MemoryTable
+from ergoscope.formats.files import MAX_DATA_BYTES, TABLE_SUFFIXES, check_file, read_text
 from ergoscope.formats.imu.columns import kind_of_file
 from ergoscope.formats.imu.datasets import NATIVE
 from ergoscope.formats.imu.device_clock import UNIX_FROM_S
 from ergoscope.formats.imu.device_file import Series, is_sensor_header, read_device_file
-from ergoscope.formats.tables import TABLE_SUFFIXES, column_name, has_header, write_table
+from ergoscope.formats.tables import TableSource, column_name, has_header, write_table
 
 MAX_FILES, MAX_ZIP_RATIO = 500, 200
 _SUFFIXES = (*TABLE_SUFFIXES, ".gz")
 _IGNORED = re.compile(r"^\.|uncalibrated|magnet|emg|headphone", re.IGNORECASE)
 
 
-def is_sensor_source(path: Path) -> bool:
-    if path.is_dir() or path.suffix.lower() in (".zip", ".gz", *NATIVE):
-        return True
-    return path.suffix.lower() in _SUFFIXES and has_header(path, lambda names: is_sensor_header(names, path))
+def is_sensor_table(source: TableSource) -> bool:
+    return has_header(source, lambda names: is_sensor_header(names, source))
 
 
-def read_sensors(paths: Sequence[Path]) -> Signals:
+def read_sensors(paths: Sequence[TableSource]) -> Signals:
     """Only what the source holds.
 
     Slower signals are interpolated onto the clock of the fastest, but not across gaps.
     """
-    if paths[0].suffix.lower() in NATIVE:
+    if isinstance(paths[0], Path) and paths[0].suffix.lower() in NATIVE:
         return NATIVE[paths[0].suffix.lower()](paths[0])[0]
     with ExitStack() as stack:
         files = [pair for path in paths for pair in _files(path, stack)]
@@ -46,7 +45,7 @@ def read_sensors(paths: Sequence[Path]) -> Signals:
         for device, file in files:
             devices.setdefault(device, []).extend(_apples_sign(one, file) for one in read_device_file(file))
     if not any(devices.values()):
-        raise InputError("holds no acceleration, angular rate or orientation. Name the device's export.", paths[0])
+        raise InputError("holds no acceleration, angular rate or orientation. Name the device's export.", str(paths[0]))
     starts = {device: min(one.time_s[0] for one in series) for device, series in devices.items() if series}
     first_end = min(max(one.time_s[-1] for one in devices[device]) for device in starts)
     # Devices whose clocks never overlap were not synchronised, so each is taken from its own start.
@@ -57,14 +56,17 @@ def read_sensors(paths: Sequence[Path]) -> Signals:
             name = "_".join(filter(None, (device if len(starts) > 1 else "", one.sensor)))
             if one.kind in sensors.setdefault(name, {}) and one.kind not in ("quat", "linear_acc"):
                 remedy = "Name one recording's files, or put each sensor's in a folder of its own."
-                raise InputError(f"holds two {one.kind} signals for one sensor. {remedy}", paths[0])
+                raise InputError(f"holds two {one.kind} signals for one sensor. {remedy}", str(paths[0]))
             sensors[name][one.kind] = one._replace(time_s=one.time_s - (min(starts.values()) if shared else start_s))
     start_s = float(min(starts.values()))
     return _joined(sensors, start_s if shared and start_s > UNIX_FROM_S else None)
 
 
-def _files(path: Path, stack: ExitStack) -> Iterator[tuple[str, Path]]:
+def _files(path: TableSource, stack: ExitStack) -> Iterator[tuple[str, TableSource]]:
     """Each file of signals, with the name of the device that it belongs to."""
+    if isinstance(path, MemoryTable):
+        yield column_name(path.name), path
+        return
     if path.suffix.lower() == ".zip":
         path = _unzipped(path, Path(stack.enter_context(tempfile.TemporaryDirectory())) / path.stem)
     if not path.is_dir():
@@ -77,8 +79,12 @@ def _files(path: Path, stack: ExitStack) -> Iterator[tuple[str, Path]]:
     if len(found) > MAX_FILES:
         raise InputError(f"holds {len(found)} tables, and the limit for one recording is {MAX_FILES}.", path)
     for file in found:
-        if not _IGNORED.search(file.name) and file.stat().st_size and is_sensor_source(file):
+        if not _IGNORED.search(file.name) and file.stat().st_size and _holds_signals(file):
             yield _device(file), file
+
+
+def _holds_signals(file: Path) -> bool:
+    return file.suffix.lower() == ".gz" or is_sensor_table(file)
 
 
 def _device(file: Path) -> str:
@@ -108,8 +114,10 @@ def _unzipped(path: Path, folder: Path) -> Path:
     return folder
 
 
-def _apples_sign(one: Series, file: Path) -> Series:
+def _apples_sign(one: Series, file: TableSource) -> Series:
     """Sensor Logger on an iPhone reverses accelerations, unless its standardisation is on."""
+    if isinstance(file, MemoryTable):
+        return one
     about = file.with_name("Metadata.csv")
     if file.stem.lower() in ("accelerometer", "gravity") and one.kind in ("linear_acc", "gravity") and about.is_file():
         row = next(csv.DictReader(read_text(about).lower().splitlines()), {})
