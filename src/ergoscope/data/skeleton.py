@@ -1,6 +1,6 @@
 """One person's joints over time."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -55,7 +55,7 @@ class Skeleton:
     angle_error_deg: Array | None = None
     """(frames, ANGLES): the expected absolute error of each angle. Only skeletons from one camera have it."""
     person: int = 1
-    notes: tuple[str, ...] = ()
+    notes: Collection[str] = ()
     """What was assumed in reading it."""
 
     def __post_init__(self) -> None:

@@ -118,7 +118,7 @@ def _up_axis(raw: Skeleton, capture: Capture, path: str) -> str:
 def _is_mirrored(skeleton: Skeleton, face: dict[str, Array]) -> bool:
     """Toes, bent knees, hands and the nose lie ahead of a body. In left-handed axes they seem to lie behind it."""
     forward = np.cross(across(skeleton.seen("left_hip") - skeleton.seen("right_hip"), UP), UP)
-    votes = [3 * nose_ahead_m(skeleton, face)]
+    votes = [(10 if "left_ear" in face else 3) * nose_ahead_m(skeleton, face)]
     for side in SIDES:
         hip, knee, ankle, toe, shoulder, elbow, wrist = (
             skeleton.seen(f"{side}_{part}") for part in ("hip", "knee", "ankle", "toe", "shoulder", "elbow", "wrist")

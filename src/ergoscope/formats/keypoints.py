@@ -48,7 +48,7 @@ def as_keypoints(
     shoulders = xy[:, _SHOULDERS].reshape(-1, 2)
     if not known_median(np.abs(shoulders).max(1)) > 1.5:
         xy *= size_px
-    outside = ((xy < 0) | (xy > size_px)).any(-1)
+    outside: Array = np.any((xy < 0) | (xy > size_px), axis=-1)
     if outside[:, _SHOULDERS].sum() > 0.3 * np.isfinite(shoulders[:, 0]).sum():
         x, y = (known_median(axis) for axis in shoulders.T)
         raise InputError(

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from difflib import get_close_matches
 from os import PathLike
 from pathlib import Path
-from typing import TypedDict, Unpack, get_args
+from typing import Any, TypedDict, Unpack, get_args
 
 from ergoscope.activity.model import Model, load_model
 from ergoscope.data.errors import InputError
@@ -83,7 +83,7 @@ def reading(video: bool = False, **given: Unpack[ReadingOptions]) -> Reading:
         video,
         options.choice("privacy", given.get("privacy", "faces"), get_args(Privacy)),
         given.get("person", 1),
-        None if model is None or model == "" else as_model(model),
+        None if model is None or (isinstance(model, str) and not model) else as_model(model),
         _labels(given.get("labels")),
         LabelChoice(given.get("labels_track"), given.get("labels_rate")),
         _sensors(given.get("imu")),
@@ -102,7 +102,7 @@ def _labels(given: PathName | Labels | None) -> Path | Timeline | None:
 
 
 def _sensors(given: object) -> list[TableSource]:
-    listed = [] if given is None else list(given) if isinstance(given, list | tuple) else [given]
+    listed: list[Any] = [] if given is None else list(given) if isinstance(given, list | tuple) else [given]
     sources: list[TableSource] = []
     for number, one in enumerate(listed, 1):
         if not (is_data_frame(one) or isinstance(one, str | PathLike)):

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -87,7 +88,7 @@ def _from_memory(source: object, how: Reading) -> tuple[str, Recording]:
     if is_data_frame(source):
         table = memory_table(source)
         return table.name, _read(table, how, None)
-    people = list(source) if isinstance(source, list | tuple) else [source]
+    people: list[Any] = list(source) if isinstance(source, list | tuple) else [source]
     if not people or not all(isinstance(one, Skeleton) for one in people):
         raise InputError(
             f"The input cannot be this {type(source).__name__}. Give one path, a Skeleton, a list of Skeletons, or a "

@@ -44,6 +44,6 @@ def from_first_frame(skeletons: Sequence[Skeleton], source: str) -> list[Skeleto
     note = (f"Times count from the first frame, which was given as {start_s:.12g} s.",) if start_s else ()
     check_span(np.concatenate([skeleton.time_s[[0, -1]] for skeleton in skeletons]), source)
     return [
-        replace(one, time_s=one.time_s - start_s, person=number, notes=one.notes + note)
+        replace(one, time_s=one.time_s - start_s, person=number, notes=(*one.notes, *note))
         for number, one in enumerate(skeletons, 1)
     ]

@@ -4,19 +4,23 @@ from dataclasses import replace
 
 import numpy as np
 
-from ergoscope.data.arrays import Array, known_mean
+from ergoscope.data.arrays import Array, known_mean, norm
 from ergoscope.data.keypoints import Keypoints
-from ergoscope.data.skeleton import SEEN, Skeleton, both_sides, opposite
+from ergoscope.data.skeleton import JOINT, SEEN, Skeleton, both_sides, opposite
 from ergoscope.data.tracks import Track
 from ergoscope.pose.association import person_numbers
 from ergoscope.pose.flips import repair_flips
 from ergoscope.pose.identities import SHORTEST_S, prominence
 from ergoscope.pose.layout import LANDMARK, OPPOSITE_LANDMARK, SHOULDERS
 from ergoscope.pose.outliers import repair_outliers
-from ergoscope.pose.pose3d import estimate_3d
+from ergoscope.pose.pose3d import camera_pose, estimate_3d
+from ergoscope.pose.pose3d_network import BONE, BONES
 
 _DROPOUT_S = 0.25
 """A point that is missing for no longer than this is interpolated."""
+_FEET = dict.fromkeys(both_sides("heel"), 0.7) | dict.fromkeys(both_sides("toe"), 0.92)
+"""How far along its bone a pose network marks each."""
+_FEET_PASSES = 3
 _EARS_PER_EYES = 2.3
 """How much further apart the ears are than the eyes."""
 
@@ -36,7 +40,31 @@ def skeletons_from(keypoints: Keypoints, stature_m: float) -> list[Skeleton]:
         shortest_s = min(SHORTEST_S, max(np.ptp(track.time_s) for track in tracks) / 2)
         tracks = [track for track in tracks if np.ptp(track.time_s) >= shortest_s]
         tracks.sort(key=lambda track: -prominence(track, centre))
-    return [estimate_3d(replace(one, person=number), centre, stature_m) for number, one in enumerate(tracks, 1)]
+    return [_skeleton(replace(track, person=number), centre, stature_m) for number, track in enumerate(tracks, 1)]
+
+
+def _skeleton(track: Track, centre: Array, stature_m: float) -> Skeleton:
+    """The network was not trained on ankles without feet. Where there are none, it is shown its own guess of them."""
+    if track.visibility[:, [LANDMARK[name] for name in _FEET]].any():
+        return estimate_3d(track, centre, stature_m)
+    for _ in range(_FEET_PASSES):
+        track = _with_feet(track, centre)
+    skeleton = estimate_3d(track, centre, stature_m)
+    skeleton.confidence[:, [JOINT[name] for name in _FEET]] = 0
+    return skeleton
+
+
+def _with_feet(track: Track, centre: Array) -> Track:
+    bones = camera_pose(track, centre).bones
+    legs = [(LANDMARK[BONES[end]], LANDMARK[end], BONE[end]) for end in both_sides("knee", "ankle")]
+    starts, ends, leg_bones = np.array(legs).T
+    scale = norm(track.xy[:, ends] - track.xy[:, starts]).sum(1) / norm(bones[:, leg_bones, :2]).sum(1)
+    xy, visibility = track.xy.copy(), track.visibility.copy()
+    for name in _FEET:
+        ankle = LANDMARK[BONES[name]]
+        xy[:, LANDMARK[name]] = xy[:, ankle] + _FEET[name] * scale[:, None] * bones[:, BONE[name], :2]
+        visibility[:, LANDMARK[name]] = visibility[:, ankle]
+    return replace(track, xy=xy, visibility=visibility)
 
 
 def _track(time_s: Array, xy: Array, visibility: Array) -> Track:

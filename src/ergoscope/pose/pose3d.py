@@ -2,6 +2,7 @@
 
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from safetensors.numpy import load_file
@@ -42,6 +43,17 @@ _MIRROR = np.array([-1, 1, 1], np.float32)
 _BONE_MIRROR = np.array([-_MIRROR if name in ("left_hip", "left_shoulder") else _MIRROR for name in BONES])
 
 
+class CameraPose(NamedTuple):
+    """Bones and up in the camera's axes, each rated angle's error, and the points as the network was shown them."""
+
+    bones: Array
+    up: Array
+    error_deg: Array
+    xy: Array
+    state: Array
+    visibility: Array
+
+
 @cache
 def shipped_weights() -> network.Weights:
     return {name: values.astype(np.float32) for name, values in load_file(WEIGHTS).items()}
@@ -49,8 +61,24 @@ def shipped_weights() -> network.Weights:
 
 def estimate_3d(track: Track, centre: Array, stature_m: float = STATURE_M, causal: bool = False) -> Skeleton:
     """The skeleton of a track whose picture has its middle at `centre`. If `causal`, no frame draws on a later one."""
+    time_s, ahead = track.time_s, 0.0 if causal else 1.0
+    bones, up, error_deg, xy, state, visibility = camera_pose(track, centre, ahead)
+    if not causal:
+        bones, up = smooth(bones, time_s, 0.07), smooth(up, time_s, 0.07)
+    length = window_mean(norm(bones), time_s, np.inf, np.inf if ahead else 0)
+    length = (length + length[:, _OPPOSITE_BONE]) / 2 * (stature_m / STATURE_M)
+    bones = unit(bones) * length[..., None].astype(np.float32)
+
+    joints = place(time_s, bones, up, xy, state, ahead)
+    skeleton = Skeleton.from_joints(time_s, joints, _confidence(visibility))
+    errors = np.full((len(track), len(ANGLES)), np.nan, np.float32)
+    errors[:, : len(RATED_ANGLES)] = error_deg
+    return Skeleton(time_s, skeleton.position_m, skeleton.confidence, errors, track.person)
+
+
+def camera_pose(track: Track, centre: Array, ahead: float = 1.0) -> CameraPose:
+    """The network's answer for each frame. `ahead` is 0 to use no later frame."""
     time_s = track.time_s
-    ahead = 0.0 if causal else 1.0
     xy = track.xy[:, _LANDMARKS] - centre.astype(np.float32)
     # Visibility flickers; being outside the picture does not.
     visibility = window_mean(track.visibility, time_s, 0.2, 0.2 * ahead) * (track.visibility > 0)
@@ -73,18 +101,7 @@ def estimate_3d(track: Track, centre: Array, stature_m: float = STATURE_M, causa
     bones, up, error_deg = (np.concatenate(parts) for parts in zip(*blocks))
 
     view = network.view_axes(np.column_stack([anchor(xy) / FOCAL, np.ones(len(xy))]).astype(np.float32))
-    bones, up = bones @ view, (up[:, None] @ view)[:, 0]
-    if not causal:
-        bones, up = smooth(bones, time_s, 0.07), smooth(up, time_s, 0.07)
-    length = window_mean(norm(bones), time_s, np.inf, np.inf if ahead else 0)
-    length = (length + length[:, _OPPOSITE_BONE]) / 2 * (stature_m / STATURE_M)
-    bones = unit(bones) * length[..., None].astype(np.float32)
-
-    joints = place(time_s, bones, up, xy, state, ahead)
-    skeleton = Skeleton.from_joints(time_s, joints, _confidence(visibility))
-    errors = np.full((len(track), len(ANGLES)), np.nan, np.float32)
-    errors[:, : len(RATED_ANGLES)] = error_deg
-    return Skeleton(time_s, skeleton.position_m, skeleton.confidence, errors, track.person)
+    return CameraPose(bones @ view, (up[:, None] @ view)[:, 0], error_deg, xy, state, visibility)
 
 
 def predict(windows: Windows, time_s: Array, ahead_s: float) -> tuple[Array, Array, Array]:

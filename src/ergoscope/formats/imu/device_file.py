@@ -68,7 +68,7 @@ def read_device_file(path: TableSource) -> list[Series]:
     return series
 
 
-def _with_units_row(table: Table, TableSource, columns: dict[str, Column]) -> tuple[Table, dict[str, Column]]:
+def _with_units_row(table: Table, columns: dict[str, Column]) -> tuple[Table, dict[str, Column]]:
     """Shimmer gives the units in the row below the names."""
     first = replace(table, rows=table.rows.head(1))
     columns = (
