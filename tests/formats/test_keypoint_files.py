@@ -92,6 +92,12 @@ def test_a_row_for_each_landmark(tmp_path, names):
     assert posture(read(tmp_path / "take.csv", **OPTIONS).worker) == pytest.approx([40, 30], abs=8)
 
 
+def test_someone_lying_in_a_picture_is_not_taken_for_3d(tmp_path):
+    wide(landmarks(False)[..., [1, 0, 2, 3]], "{name}_{f}", {"time_s": STOOP.time_s}).write_csv(tmp_path / "take.csv")
+    with pytest.raises(InputError, match="2D keypoints"):
+        read(tmp_path / "take.csv")
+
+
 def test_keypoints_ask_for_their_options_and_convert(tmp_path):
     wide(landmarks(False), "{name}_{f}", {"time_s": STOOP.time_s}).write_csv(tmp_path / "take.csv")
     with pytest.raises(InputError, match=r"take.csv: holds 2D keypoints.*--picture-size 1920x1080;"):

@@ -1,3 +1,5 @@
+import gzip
+
 import numpy as np
 import polars as pl
 import pytest
@@ -94,6 +96,11 @@ def test_what_is_ambiguous_asks_for_an_option(tmp_path):
 def test_bad_tables_are_named(tmp_path, spoil, message):
     with pytest.raises(InputError, match=message):
         read(tmp_path, spoil(table(body())))
+
+
+def test_a_gzipped_table_is_read(tmp_path):
+    (tmp_path / "take.csv.gz").write_bytes(gzip.compress(table(body(**STOOP)).encode()))
+    assert_stoops(read_skeletons(tmp_path / "take.csv.gz")[0][0])
 
 
 def test_our_own_file_comes_back_unchanged(tmp_path):

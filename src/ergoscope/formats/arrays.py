@@ -37,9 +37,9 @@ def read_array(
         raise InputError(f"has two coordinates for each joint. {_AS_2D}", NAME)
     scores = _scores(values, confidence, axes)
     values = blank_missing(values[..., :axes])
-    names, layout = _names(joints, values)
+    names = _names(joints, values)
     rated = {} if scores is None else dict(zip(names, scores.T))
-    points = Points(dict(zip(names, values.swapaxes(0, 1))), rated, layout == "mediapipe" or "left_thumb" in names)
+    points = Points(dict(zip(names, values.swapaxes(0, 1))), rated)
     times_s = _times_s(time_s, hints.frame_rate_hz, len(values))
     if hints.picture_size_px:
         if hints.units or hints.up:
@@ -80,8 +80,7 @@ def _scores(values: Array, confidence: ArrayLike | None, axes: int) -> Array | N
     return np.broadcast_to(scores.clip(0, 1), values.shape[:2])
 
 
-def _names(joints: str | Iterable[str], values: Array) -> tuple[Layout, str]:
-    """Each point's name, and the layout's if there is one."""
+def _names(joints: str | Iterable[str], values: Array) -> Layout:
     count, known = values.shape[1], ", ".join([*LAYOUTS, "openpose"])
     if not isinstance(joints, str):
         names = tuple(joints) if isinstance(joints, Iterable) else ()
@@ -91,7 +90,7 @@ def _names(joints: str | Iterable[str], values: Array) -> tuple[Layout, str]:
             raise InputError(f"has {count} joints on its second-last axis, but joints= names {len(names)}.", NAME)
         if repeated := [name for name in names if name and names.count(name) > 1]:
             raise InputError(f"joints= names {repeated[0]} twice. Give each joint a name of its own.")
-        return names, ""
+        return names
     if not (wanted := layouts_named(joints)):
         raise InputError(f"joints= cannot be “{joints}”. Give a name for each joint, or one of {known}.")
     fits = misfits(values)
@@ -103,7 +102,7 @@ def _names(joints: str | Iterable[str], values: Array) -> tuple[Layout, str]:
         raise InputError(f"has {count} joints on its second-last axis, but {joints} has {counts}. {remedy}", NAME)
     if fits[chosen] > min(fits.values()) + _CLEARLY_BETTER:
         raise InputError(f"does not have a body's proportions in the order of {joints}. {remedy}", NAME)
-    return variant(chosen, count), chosen
+    return variant(chosen, count)
 
 
 def _times_s(given: ArrayLike | None, rate_hz: float | None, frames: int) -> Array:
@@ -123,7 +122,7 @@ def _check_3d(points: Points, values: Array, hints: Hints) -> tuple[str, ...]:
     low, high = np.nanmin(values[..., 2]), np.nanmax(values[..., 2])
     if high - low < 0.01 * points.trunk:
         raise InputError(f"is flat: every z is about {high:.3g}. {_AS_2D}", NAME)
-    if points.is_picture or (hints.up != "z" and 0 <= low <= high <= 1.1 and points.stands_in_picture):
+    if points.is_picture or (hints.up != "z" and 0 <= low <= high <= 1.1 and points.has_picture_axes):
         raise InputError(f"seems to hold picture coordinates, with a depth or a confidence for z. {_AS_2D}", NAME)
     problems = []
     if not (hints.units or hints.height_m or TRUNK_M[0] < points.trunk < TRUNK_M[1]):

@@ -13,6 +13,7 @@ import polars as pl
 from ergoscope.data.arrays import Array
 from ergoscope.data.errors import InputError
 from ergoscope.data.keypoints import KEYPOINTS, Keypoints
+from ergoscope.data.series import usual_step_s
 from ergoscope.formats.capture import Capture, Hints
 from ergoscope.formats.clock import TIME_COLUMNS, rows_by_person, time_column
 from ergoscope.formats.joint_names import match
@@ -27,7 +28,7 @@ _SPELLINGS = [
     re.compile(rf"(?P<point>.+?)[_.]?(?P<field>{_FIELD})(?:_px|_norm)?"),
     re.compile(rf"(?P<field>{_FIELD})(?:[_.]|(?=\d))(?P<point>.+)"),
 ]
-_PREFIX = re.compile(r"^(?:pose_?landmarks?|landmarks?|pose|lm)[_.](?=\D)")
+_PREFIX = re.compile(r"^(?:pose_?landmarks?|landmarks?|pose|lm|world)[_.](?=\D)")
 _TIMES = TIME_COLUMNS | {"timestamp_ms": 1e-3, "timestamp_sec": 1}
 _FRAMES = ("frame", "frame_number", "frame_num", "frame_no", "frame_id", "frame_idx", "frame_index")
 _WHICH = ("landmark", "landmark_id", "landmark_index", "landmark_idx", "landmark_name", "keypoint", "joint")
@@ -74,6 +75,11 @@ def read_landmark_table(source: TableSource, hints: Hints) -> list[Capture] | Ke
     points, clock = _points(table), table.find(*_TIMES)
     if clock:
         ticks = time_column(table, _TIMES)
+        if clock == "time" and usual_step_s(np.unique(ticks)) > 4:
+            remedy = "Name the column time_s or time_ms, by its unit."
+            raise InputError(
+                f"has times under {table.spelling[clock]} that do not look like seconds. {remedy}", table.path
+            )
     elif table.find(*_FRAMES):
         ticks = time_column(table, dict.fromkeys(_FRAMES, 1), check=False)
     elif not len(ticks := np.arange(len(table.lines()))):

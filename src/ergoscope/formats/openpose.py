@@ -55,9 +55,8 @@ def read_openpose(path: Path, hints: Hints) -> Keypoints:
     if not fits:
         remedy = "Export BODY_25, BODY_25B, COCO or Halpe."
         raise InputError(f"holds 2D keypoints in an unknown layout of {counts[0]} points. {remedy}", path)
-    name = min(fits, key=lambda name: fits[name])
-    layout = variant(name, counts[0])
-    points = Points(dict(zip(layout, xy.swapaxes(0, 1))), dict(zip(layout, values[..., 2].T)), name == "mediapipe")
+    layout = variant(min(fits, key=lambda name: fits[name]), counts[0])
+    points = Points(dict(zip(layout, xy.swapaxes(0, 1))), dict(zip(layout, values[..., 2].T)))
     frame = np.repeat(np.arange(len(frames)), [len(frame) for frame in frames])
     return as_keypoints(points, time_s, frame, hints.picture_size_px, str(path))
 

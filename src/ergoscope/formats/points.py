@@ -28,7 +28,7 @@ class Points:
     """(rows, 2 or 3), by the source's own names."""
     confidence: dict[str, Array] = field(default_factory=dict)
     is_visibility: bool = False
-    """Whether `confidence` is BlazePose's visibility, and not a heat map's score."""
+    """Whether the source calls `confidence` visibility, as MediaPipe does. If not, it is a heat map's score."""
 
     @cached_property
     def names(self) -> dict[str, str]:
@@ -58,17 +58,23 @@ class Points:
         return body_direction(self.middle)[0]
 
     @property
-    def stands_in_picture(self) -> bool:
-        """Whether x and y are as in a picture: positive, with y running down the body."""
+    def is_mediapipe(self) -> bool:
+        return any("eye_inner" in name.lower() for name in self.values)
+
+    @property
+    def has_picture_axes(self) -> bool:
+        """Whether x and y are as in a picture: positive, with y running down the body, or for MediaPipe not up it."""
         hips = [known_median(axis) for axis in self.middle("hip").T[:2]]
         size = known_median(norm((self.middle("shoulder") - self.middle("hip"))[:, :2]))
-        return bool(min(hips) > 0.1 * size and body_direction(lambda part: self.middle(part)[:, :2])[0][1] < -0.5)
+        down = -body_direction(lambda part: self.middle(part)[:, :2])[0][1]
+        lying = self.is_mediapipe and down > -0.5 and self.direction[2] < 0.8
+        return bool(min(hips) > 0.1 * size and (down > 0.5 or lying))
 
     @property
     def is_picture(self) -> bool:
         """MediaPipe's z is 0 at the hips. In its world landmarks, which are 3D, x and y are 0 there too."""
         hips = self.middle("hip")
-        return hips.shape[1] == 2 or (known_median(np.abs(hips[:, 2])) < 0.02 * self.trunk and self.stands_in_picture)
+        return hips.shape[1] == 2 or (known_median(np.abs(hips[:, 2])) < 0.02 * self.trunk and self.has_picture_axes)
 
     def capture(self, time_s: Array) -> Capture:
         confidence = {ours: self.confidence[name] for ours, name in self.names.items() if name in self.confidence}
@@ -82,12 +88,11 @@ class Points:
         """(rows, KEYPOINTS, 2) in the source's unit, and each point's visibility."""
         shape = (len(self.middle("hip")), len(KEYPOINTS))
         xy, visibility = np.full((*shape, 2), np.nan, np.float32), np.zeros(shape, np.float32)
+        saturates = self.is_visibility or self.is_mediapipe
         for index, ours in enumerate(KEYPOINTS):
             if name := self.names.get(ours):
                 xy[:, index] = self.values[name][:, :2]
                 score = np.nan_to_num(self.confidence.get(name, 1))
-                visibility[:, index] = (
-                    np.clip(score, 0, 1) if self.is_visibility else np.interp(score, _SCORE, _VISIBILITY)
-                )
+                visibility[:, index] = np.clip(score, 0, 1) if saturates else np.interp(score, _SCORE, _VISIBILITY)
         xy[(visibility == 0) | (xy == 0).all(-1) | (xy == -1).all(-1)] = np.nan
         return xy, visibility * np.isfinite(xy[..., 0])

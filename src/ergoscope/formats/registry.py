@@ -70,13 +70,13 @@ def format_of(source: "TableSource") -> Format:
 
 
 def skeleton_format(source: "TableSource") -> Format:
-    """For a source that has to hold joints."""
+    """For a source that has to hold joints. A file of another ending, such as .gz, is tried as a table."""
     found = format_of(source)
     if found.kind == "skeleton":
         return found
-    if is_table(source):
-        return FORMATS[-1]
-    raise InputError("is not a skeleton file. Give BVH, TRC, C3D, MVNX, OpenPose's JSON or a table.", str(source))
+    if isinstance(source, Path) and (source.is_dir() or source.suffix.lower() in FOOTAGE_SUFFIXES):
+        raise InputError("is not a skeleton file. Give BVH, TRC, C3D, MVNX, OpenPose's JSON or a table.", source)
+    return next(one for one in FORMATS if one.kind == "skeleton" and ".csv" in one.suffixes and one.accepts(source))
 
 
 def is_table(source: "TableSource") -> bool:

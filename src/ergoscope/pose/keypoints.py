@@ -6,6 +6,7 @@ import numpy as np
 
 from ergoscope.data.arrays import Array, known_mean, norm
 from ergoscope.data.keypoints import Keypoints
+from ergoscope.data.series import usual_step_s
 from ergoscope.data.skeleton import JOINT, SEEN, Skeleton, both_sides, opposite
 from ergoscope.data.tracks import Track
 from ergoscope.pose.association import person_numbers
@@ -37,8 +38,8 @@ def skeletons_from(keypoints: Keypoints, stature_m: float) -> list[Skeleton]:
     tracks = [_track(time_s[rows], kept.xy[rows], visibility[rows]) for rows in people]
     centre = np.array(keypoints.size_px) / max(keypoints.size_px) / 2
     if keypoints.person is None:
-        shortest_s = min(SHORTEST_S, max(np.ptp(track.time_s) for track in tracks) / 2)
-        tracks = [track for track in tracks if np.ptp(track.time_s) >= shortest_s]
+        fewest = min(SHORTEST_S / usual_step_s(keypoints.time_s), max(map(len, tracks)) / 2)
+        tracks = [track for track in tracks if len(track) >= fewest]
         tracks.sort(key=lambda track: -prominence(track, centre))
     return [_skeleton(replace(track, person=number), centre, stature_m) for number, track in enumerate(tracks, 1)]
 
