@@ -126,6 +126,15 @@ def test_2d_keypoints_keep_the_legs(layout, given_as):
     assert skeleton.from_camera and assess(skeleton).scored.all()
 
 
+def test_part_of_a_face_gives_no_neck_and_part_of_a_foot_no_other_knee():
+    xy = in_pixels(in_layout(body(seconds(2), **STOOP), "halpe"))
+    whole = Skeleton.from_array(xy, "halpe", 20, picture_size=SIZE)
+    xy[:, [0, 20]] = np.nan
+    part = Skeleton.from_array(xy, "halpe", 20, picture_size=SIZE)
+    assert np.isnan(joint_angles(part)["neck_flexion"]).all()
+    assert angles(part) == pytest.approx(angles(whole), abs=4)
+
+
 def test_frames_without_keypoints_stay_as_unknown():
     xy = in_pixels(in_layout(body(seconds(2), **STOOP), "coco"))
     xy[:10] = 0

@@ -12,7 +12,7 @@ from ergoscope.data.tracks import Track
 from ergoscope.pose.association import person_numbers
 from ergoscope.pose.flips import repair_flips
 from ergoscope.pose.identities import SHORTEST_S, prominence
-from ergoscope.pose.layout import LANDMARK, OPPOSITE_LANDMARK, SHOULDERS
+from ergoscope.pose.layout import FACE, LANDMARK, OPPOSITE_LANDMARK, SHOULDERS
 from ergoscope.pose.outliers import repair_outliers
 from ergoscope.pose.pose3d import camera_pose, estimate_3d
 from ergoscope.pose.pose3d_network import BONE, BONES
@@ -45,26 +45,27 @@ def skeletons_from(keypoints: Keypoints, stature_m: float) -> list[Skeleton]:
 
 
 def _skeleton(track: Track, centre: Array, stature_m: float) -> Skeleton:
-    """The network was not trained on ankles without feet. Where there are none, it is shown its own guess of them."""
-    if track.visibility[:, [LANDMARK[name] for name in _FEET]].any():
-        return estimate_3d(track, centre, stature_m)
-    for _ in range(_FEET_PASSES):
-        track = _with_feet(track, centre)
+    """The network was not trained on ankles without feet. Where they are missing, it is shown its own guess of them."""
+    missing = {name: track.visibility[:, LANDMARK[name]] == 0 for name in _FEET}
+    if any((frames & (track.visibility[:, LANDMARK[BONES[name]]] > 0)).any() for name, frames in missing.items()):
+        for _ in range(_FEET_PASSES):
+            track = _with_feet(track, centre, missing)
     skeleton = estimate_3d(track, centre, stature_m)
-    skeleton.confidence[:, [JOINT[name] for name in _FEET]] = 0
+    for name, frames in missing.items():
+        skeleton.confidence[frames, JOINT[name]] = 0
     return skeleton
 
 
-def _with_feet(track: Track, centre: Array) -> Track:
+def _with_feet(track: Track, centre: Array, missing: dict[str, Array]) -> Track:
     bones = camera_pose(track, centre).bones
     legs = [(LANDMARK[BONES[end]], LANDMARK[end], BONE[end]) for end in both_sides("knee", "ankle")]
     starts, ends, leg_bones = np.array(legs).T
     scale = norm(track.xy[:, ends] - track.xy[:, starts]).sum(1) / norm(bones[:, leg_bones, :2]).sum(1)
     xy, visibility = track.xy.copy(), track.visibility.copy()
-    for name in _FEET:
+    for name, frames in missing.items():
         ankle = LANDMARK[BONES[name]]
-        xy[:, LANDMARK[name]] = xy[:, ankle] + _FEET[name] * scale[:, None] * bones[:, BONE[name], :2]
-        visibility[:, LANDMARK[name]] = visibility[:, ankle]
+        xy[frames, LANDMARK[name]] = (xy[:, ankle] + _FEET[name] * scale[:, None] * bones[:, BONE[name], :2])[frames]
+        visibility[frames, LANDMARK[name]] = visibility[frames, ankle]
     return replace(track, xy=xy, visibility=visibility)
 
 
@@ -103,3 +104,6 @@ def _complete_face(xy: Array, visibility: Array) -> None:
         missing = hidden & np.isnan(xy[:, point, 0])
         xy[missing, point] = (xy[:, twin] + _EARS_PER_EYES * apart)[missing]
         visibility[hidden, point] = visibility[hidden, twin]
+    # The network was trained on whole faces and on none. Part of one would give a wrong neck.
+    partial = (visibility[:, [LANDMARK["nose"], LANDMARK["left_eye"], LANDMARK["left_ear"]]] == 0).any(1)
+    visibility[partial, FACE] = 0
