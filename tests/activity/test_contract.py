@@ -7,7 +7,7 @@ import pytest
 
 import ergoscope
 from ergoscope.activity.evaluation import Outcome, score
-from ergoscope.activity.interface import METHODS, Options
+from ergoscope.activity.interface import RECOGNISERS, Options
 from ergoscope.activity.model import load_model, train_model
 from ergoscope.activity.tao import method as tao
 from ergoscope.data.example import Example
@@ -39,7 +39,7 @@ def accuracy(model, example):
     return score([Outcome(example, model.predict(example))], model.classes)["accuracy"]
 
 
-@pytest.fixture(scope="module", params=METHODS)
+@pytest.fixture(scope="module", params=RECOGNISERS)
 def case(request, filmed):
     *train, test = (
         filmed

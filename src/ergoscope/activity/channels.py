@@ -10,8 +10,8 @@ from ergoscope.data.signals import GRAVITY, Signals, resample, up_in_sensor
 from ergoscope.data.skeleton import Skeleton, both_sides
 
 BODY = both_sides("shoulder", "elbow", "wrist", "hip", "knee", "ankle")
-_BRIDGE_S, _SETTLED_S = 0.3, 30.0
-_STRAP_RAD, _VIGOUR = np.radians(15), 0.4
+_BRIDGE_S, _LEAST_FOR_MEAN_S = 0.3, 30.0
+_ROTATION_SD_RAD, _LOG_AMPLITUDE_SD = np.radians(15), 0.4
 """How people differ: the spread of a sensor's turn about each axis, and of the log of a movement's size."""
 
 
@@ -47,9 +47,9 @@ def skeleton_channels(skeleton: Skeleton, wanted_s: Array) -> Array:
     return np.hstack([part.reshape(len(pose), -1) for part in parts], dtype=np.float32)
 
 
-def whereabouts(skeleton: Skeleton, wanted_s: Array) -> Array:
+def heading_and_position(skeleton: Skeleton, wanted_s: Array) -> Array:
     """Facing and place, relative to their means over the recording. Unknown in a clip too short to have a usual one."""
-    if np.ptp(skeleton.time_s) < _SETTLED_S:
+    if np.ptp(skeleton.time_s) < _LEAST_FOR_MEAN_S:
         return np.full((len(wanted_s), 4), np.nan, np.float32)
     left, right = (skeleton.joint(f"{side}_shoulder") + skeleton.joint(f"{side}_hip") for side in ("left", "right"))
     facing, place = across(left - right, UP)[:, :2], (left + right)[:, :2] / 4
@@ -90,21 +90,23 @@ def _kinds(names: Sequence[str]) -> list[str]:
     return [name.rpartition(".")[2].rpartition("_")[0] for name in names]
 
 
-def worn_by_others(windows: Array, names: Sequence[str], rng: np.random.Generator) -> Array:
+def augmented(windows: Array, names: Sequence[str], rng: np.random.Generator) -> Array:
     """(windows, `sensor_channels`, samples) as if each were strapped on a little turned, and moved more or less."""
     from scipy.spatial.transform import Rotation
 
     kinds = _kinds(names)
     vectors = sum(kinds.count(kind) == 3 for kind in ("acc", "linear_acc", "gyro")) + ("quat" in kinds)
-    turn = Rotation.from_rotvec(rng.normal(0, _STRAP_RAD, (len(windows), 3))).as_matrix().astype(np.float32)
+    turn = Rotation.from_rotvec(rng.normal(0, _ROTATION_SD_RAD, (len(windows), 3))).as_matrix().astype(np.float32)
     level = known_mean(windows, 2)[..., None]
-    varied = level + (windows - level) * np.exp(_VIGOUR * rng.standard_normal((len(windows), 1, 1), np.float32))
+    varied = level + (windows - level) * np.exp(
+        _LOG_AMPLITUDE_SD * rng.standard_normal((len(windows), 1, 1), np.float32)
+    )
     for at in range(0, 3 * vectors, 3):
         varied[:, at : at + 3] = turn @ varied[:, at : at + 3]
     return varied
 
 
-def spread(rows: Array) -> tuple[Array, Array]:
+def mean_and_deviation(rows: Array) -> tuple[Array, Array]:
     """Each column's mean and deviation over its known values, fit for standardising."""
     mean = np.nan_to_num(known_mean(rows, 0))
     deviation = np.sqrt(np.nan_to_num(known_mean((rows - mean) ** 2, 0)))

@@ -8,10 +8,10 @@ from ergoscope.activity.interface import softmax
 from ergoscope.data.arrays import Array
 from ergoscope.data.example import Example
 
-_SAME_JOB = 0.6
+_LEAST_PRIOR_OVERLAP = 0.6
 """A recording is the whole job if this much of its time divides among the classes as the training time does."""
-_MOST_BIAS, _PULL = 1.5, 0.85
-"""The largest correction to a class's log odds, well below a sure answer's lead of about 5, and how hard it pulls."""
+_MOST_BIAS, _PRIOR_WEIGHT = 1.5, 0.85
+"""The largest correction to a class's log odds, well below a sure answer's lead of about 5, and the prior's weight."""
 
 
 def successions(examples: Sequence[Example], classes: Sequence[str]) -> Array:
@@ -31,20 +31,22 @@ def class_offsets(evidence: Array, shares: Array) -> Array:
     moments are therefore tipped towards the classes that have too little time. Part of a job is left as it is.
     """
     offsets, sample = np.zeros(len(shares)), evidence[:: 1 + len(evidence) // 5000]
-    if np.minimum(softmax(sample).mean(0), shares).sum() < _SAME_JOB:
+    if np.minimum(softmax(sample).mean(0), shares).sum() < _LEAST_PRIOR_OVERLAP:
         return offsets
     for _ in range(30):
         lacking = np.log((shares + 0.01) / (softmax(sample + offsets).mean(0) + 0.01))
-        offsets = (offsets + 0.7 * (_PULL * lacking - (1 - _PULL) * offsets)).clip(-_MOST_BIAS, _MOST_BIAS)
+        offsets = (offsets + 0.7 * (_PRIOR_WEIGHT * lacking - (1 - _PRIOR_WEIGHT) * offsets)).clip(
+            -_MOST_BIAS, _MOST_BIAS
+        )
     # The decoder's transitions favour long classes too, so half of the classifier's own preference is taken out.
     return offsets - np.log(shares + 1e-3) / 2
 
 
-def transitions(counts: Array, mean_steps: Array, freedom: float) -> Array:
-    """Log chances between steps. `freedom` is the share of changes that ignore the usual order."""
+def transitions(counts: Array, mean_steps: Array, smoothing: float) -> Array:
+    """Log chances between steps. `smoothing` is the share of changes that ignore the usual order."""
     usual = (counts + 1e-3) / (counts + 1e-3).sum(1, keepdims=True)
     leaving = 1 / np.maximum(mean_steps, 1.5)
-    chances = ((1 - freedom) * usual + freedom / len(counts)) * leaving[:, None]
+    chances = ((1 - smoothing) * usual + smoothing / len(counts)) * leaving[:, None]
     np.fill_diagonal(chances, 1 - leaving)
     return np.log(chances)
 

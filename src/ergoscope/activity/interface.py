@@ -1,6 +1,7 @@
-"""What every method provides, and the pieces that they share.
+"""What every recogniser provides, and the pieces that they share.
 
-A method is a module with `fit(examples, classes, options) -> Trained` and `predict(trained, example) -> Prediction`.
+A recogniser is a module with `fit(examples, classes, options) -> Trained` and `predict(trained, example) -> Prediction`.
+Users choose one with `--method`.
 """
 
 from collections.abc import Sequence
@@ -15,13 +16,13 @@ from ergoscope.data.example import Example
 from ergoscope.data.series import usual_step_s
 from ergoscope.data.signals import Signals
 
-UNKNOWN, UNLIKE = -1, -2
+UNKNOWN, NOVEL = -1, -2
 """In place of a class: nothing can be said, and the time is unlike any class."""
 
-_HOMES = {"default": "default.method", "sparse-network": "sparse.method"}
-_HOMES |= dict.fromkeys(("ed-tcn", "d-tcn", "bilstm", "svm", "ms-tcn"), "parsa.method")
-_HOMES |= dict.fromkeys(("frequency-cnn", "orientation-cnn", "frame-cnn", "clip-cnn", "four-modal"), "tao.method")
-METHODS = tuple(_HOMES)
+_MODULES = {"default": "default.method", "sparse-network": "sparse.method"}
+_MODULES |= dict.fromkeys(("ed-tcn", "d-tcn", "bilstm", "svm", "ms-tcn"), "parsa.method")
+_MODULES |= dict.fromkeys(("frequency-cnn", "orientation-cnn", "frame-cnn", "clip-cnn", "four-modal"), "tao.method")
+RECOGNISERS = tuple(_MODULES)
 
 
 @dataclass(frozen=True)
@@ -60,14 +61,14 @@ class Prediction(NamedTuple):
     confidence: Array
 
 
-class Method(Protocol):
+class Recogniser(Protocol):
     def fit(self, examples: Sequence[Example], classes: Sequence[str], options: Options) -> Trained: ...
 
     def predict(self, trained: Trained, example: Example) -> Prediction: ...
 
 
-def method_named(name: str) -> Method:
-    return import_module(f"ergoscope.activity.{_HOMES[name]}")
+def recogniser_named(name: str) -> Recogniser:
+    return import_module(f"ergoscope.activity.{_MODULES[name]}")
 
 
 def steps(example: Example, hop_s: float) -> tuple[Array, Array]:

@@ -12,7 +12,16 @@ from safetensors import SafetensorError
 from safetensors.numpy import load_file, save_file
 
 from ergoscope.activity.decoding import successions
-from ergoscope.activity.interface import METHODS, UNKNOWN, UNLIKE, Options, Prediction, Trained, layout, method_named
+from ergoscope.activity.interface import (
+    NOVEL,
+    RECOGNISERS,
+    UNKNOWN,
+    Options,
+    Prediction,
+    Trained,
+    layout,
+    recogniser_named,
+)
 from ergoscope.activity.metrics import segments_of
 from ergoscope.data.errors import InputError
 from ergoscope.data.example import Example
@@ -57,7 +66,7 @@ class Model:
         """Whether it can label a video in which no body is found."""
         return "image" in self.columns or self.options.method in _READS_VIDEO
 
-    def fitted_to(self, example: Example) -> Example:
+    def select_inputs(self, example: Example) -> Example:
         """The example with the inputs that this model reads. Refuses one that has none of them."""
         body = example.skeleton or example.pose
         if "skeleton" in self.columns and "pose" not in self.columns:
@@ -85,7 +94,9 @@ class Model:
         return usable
 
     def predict(self, example: Example) -> Timeline:
-        return self.as_timeline(method_named(self.options.method).predict(self.trained, self.fitted_to(example)))
+        return self.as_timeline(
+            recogniser_named(self.options.method).predict(self.trained, self.select_inputs(example))
+        )
 
     def as_timeline(self, prediction: Prediction) -> Timeline:
         edges_s, classes, confidence = prediction
@@ -94,7 +105,7 @@ class Model:
                 Segment(
                     round(float(edges_s[a]), 4),
                     round(float(edges_s[b]), 4),
-                    OTHER if label == UNLIKE else self.classes[label],
+                    OTHER if label == NOVEL else self.classes[label],
                     min(0.999, float(confidence[a:b].mean())),
                 )
                 for label, a, b in zip(*segments_of(classes, [UNKNOWN]))
@@ -153,7 +164,7 @@ def train_model(examples: Sequence[Example], options: Options) -> Model:
             replace(one, image=image_features(one.video, options, image_tensors)) if one.video else one
             for one in examples
         ]
-    trained = method_named(options.method).fit(examples, classes, options)
+    trained = recogniser_named(options.method).fit(examples, classes, options)
     trained.put("image features", image_tensors)
     columns = trained.settings.get("inputs") or layout(examples)
     used = [
@@ -169,7 +180,7 @@ def load_model(folder: Path) -> Model:
         raise InputError("is not a model. Name a folder that `ergoscope train` made.", folder)
     try:
         manifest = json.loads((folder / MANIFEST).read_text("utf-8"))
-        if manifest.pop("format_version") > FORMAT_VERSION or manifest["options"]["method"] not in METHODS:
+        if manifest.pop("format_version") > FORMAT_VERSION or manifest["options"]["method"] not in RECOGNISERS:
             raise InputError("was saved by a newer Ergoscope. Upgrade to use it.", folder)
         trained = Trained(manifest.pop("settings"), load_file(folder / TENSORS))
         model = Model(Options(**manifest.pop("options")), trained=trained, **manifest)

@@ -23,8 +23,8 @@ def orientation(signals: Signals, sensor: str) -> Array:
     if acc is not None and gyro is not None and (known := np.isfinite(acc.sum(1) + gyro.sum(1))).sum() > 1:
         from vqf import offlineVQF
 
-        rates, pulls = (np.ascontiguousarray(values[known], float) for values in (gyro, acc))
-        estimate[known] = offlineVQF(rates, pulls, None, usual_step_s(signals.time_s))["quat6D"]
+        rates, accelerations = (np.ascontiguousarray(values[known], float) for values in (gyro, acc))
+        estimate[known] = offlineVQF(rates, accelerations, None, usual_step_s(signals.time_s))["quat6D"]
     return continuous(estimate)
 
 

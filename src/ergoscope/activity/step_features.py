@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from ergoscope.activity.channels import frame_channels, sensor_channels, whereabouts
+from ergoscope.activity.channels import frame_channels, heading_and_position, sensor_channels
 from ergoscope.activity.interface import by_sensor
-from ergoscope.activity.window_features import course, gather, in_blocks, statistics
+from ergoscope.activity.window_features import gather, in_blocks, piecewise_statistics, statistics
 from ergoscope.data.arrays import Array
 from ergoscope.data.example import Example
 from ergoscope.data.signals import Signals
@@ -19,7 +19,7 @@ def step_blocks(example: Example, name: str, settings: dict[str, Any], time_s: A
     """A row for each step, in blocks of columns that may be missing together."""
     data, names = example.timed[name], settings["inputs"][name]
     if isinstance(data, Skeleton):
-        return [frame_channels(data, names, time_s), whereabouts(data, time_s)]
+        return [frame_channels(data, names, time_s), heading_and_position(data, time_s)]
     if name != "imu":
         return [frame_channels(data, names, time_s)]
     return [_sensor_block(data, own, time_s, settings["hop_s"]) for own in by_sensor(names).values()]
@@ -32,7 +32,10 @@ def _sensor_block(signals: Signals, names: list[str], time_s: Array, hop_s: floa
     parts = np.array_split(first, 1 + len(first) // 8000)
     block = np.vstack(
         [
-            in_blocks(lambda w: np.hstack([statistics(w, 4), course(w, 3)]), gather(channels, part, _SENSOR_SAMPLES))
+            in_blocks(
+                lambda w: np.hstack([statistics(w, 4), piecewise_statistics(w, 3)]),
+                gather(channels, part, _SENSOR_SAMPLES),
+            )
             for part in parts
         ]
     )

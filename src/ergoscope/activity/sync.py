@@ -80,11 +80,11 @@ def _correlations(body: Array, sensor: Array) -> Array:
 def _clear_peak(body: Array, sensor: Array) -> tuple[int, float] | None:
     scores = _correlations(body, sensor)
     peak = int(scores.argmax())
-    tops = np.flatnonzero((scores >= np.roll(scores, 1)) & (scores >= np.roll(scores, -1)))
-    rival = scores[tops[np.abs(tops - peak) > 0.4 / _STEP_S]].max(initial=0)
+    peaks = np.flatnonzero((scores >= np.roll(scores, 1)) & (scores >= np.roll(scores, -1)))
+    runner_up = scores[peaks[np.abs(peaks - peak) > 0.4 / _STEP_S]].max(initial=0)
     return (
         (peak + 1 - len(sensor), float(scores[peak]))
-        if scores[peak] >= max(LEAST_CORRELATION, rival + LEAST_LEAD)
+        if scores[peak] >= max(LEAST_CORRELATION, runner_up + LEAST_LEAD)
         else None
     )
 

@@ -10,7 +10,7 @@ from ergoscope.data.arrays import Array
 
 DILATIONS, TAPS = (1, 2, 3, 5, 7), 9
 MOST_CORRELATED = 16
-_FLOOR = np.float32(0.003)
+_NOISE_FLOOR = np.float32(0.003)
 """About a sensor's noise, in g."""
 _BLOCK_VALUES = 150_000
 
@@ -48,7 +48,7 @@ def statistics(windows: Array, bands: int = 7) -> Array:
     count, channels, length = windows.shape
     mean = windows.mean(2, keepdims=True)
     centred = windows - mean
-    deviation = np.sqrt(np.einsum("wcs,wcs->wc", centred, centred) / length)[..., None] + _FLOOR
+    deviation = np.sqrt(np.einsum("wcs,wcs->wc", centred, centred) / length)[..., None] + _NOISE_FLOOR
     scaled = centred / deviation
     quantiles = np.sort(windows)[..., np.linspace(0, length - 1, 5).astype(int)]
     parts = [quantiles, mean, np.log(deviation), np.einsum("wcs,wcs->wc", scaled * scaled, scaled) / length]
@@ -62,10 +62,10 @@ def statistics(windows: Array, bands: int = 7) -> Array:
     return np.hstack([part.reshape(count, -1) for part in parts], dtype=np.float32)
 
 
-def course(windows: Array, pieces: int) -> Array:
+def piecewise_statistics(windows: Array, pieces: int) -> Array:
     """The mean and spread of each piece of a window, in order: how a one-off action unfolds."""
     split = windows[..., : windows.shape[2] // pieces * pieces].reshape(*windows.shape[:2], pieces, -1)
-    return np.concatenate([split.mean(3), np.log(split.std(3) + _FLOOR)], 1).reshape(len(windows), -1)
+    return np.concatenate([split.mean(3), np.log(split.std(3) + _NOISE_FLOOR)], 1).reshape(len(windows), -1)
 
 
 def random_kernels(rng: np.random.Generator, windows: Array, count: int) -> dict[str, Array]:
@@ -75,7 +75,7 @@ def random_kernels(rng: np.random.Generator, windows: Array, count: int) -> dict
     weights = rng.standard_normal((len(DILATIONS), TAPS, channels, count), np.float32)
     weights -= weights.mean(1, keepdims=True)
     weights *= (rng.random((len(DILATIONS), 1, channels, count)) < 2.5 / channels) / (
-        known.std((0, 2))[:, None] + _FLOOR
+        known.std((0, 2))[:, None] + _NOISE_FLOOR
     )
     weights = weights.reshape(len(DILATIONS), -1, count)
     responses = [_responses(known, one, dilation).reshape(-1, count) for one, dilation in zip(weights, DILATIONS)]

@@ -8,7 +8,7 @@ from typing import Any
 import polars as pl
 
 from ergoscope.activity import model as models
-from ergoscope.activity.interface import METHODS, Options
+from ergoscope.activity.interface import RECOGNISERS, Options
 from ergoscope.activity.model import VIDEO_FEATURES, Model, load_model, train_model, wants_pose
 from ergoscope.activity.tao.fusion import RULES as FUSIONS
 from ergoscope.data import progress
@@ -26,7 +26,7 @@ from ergoscope.risk.action_risk import RULES
 from ergoscope.study.partial import building, check_target
 
 _CHOICES = {
-    "method": METHODS,
+    "method": RECOGNISERS,
     "video_features": VIDEO_FEATURES,
     "augment": ("none", "kinematic", "jitter", "both"),
     "fusion": FUSIONS,

@@ -11,10 +11,10 @@ import numpy as np
 
 from ergoscope.activity.decoding import class_offsets, successions, transitions, viterbi
 from ergoscope.activity.default import sequences, windows
-from ergoscope.activity.default.novelty import fit_novelty, strangeness
+from ergoscope.activity.default.novelty import fit_novelty, novelty_scores
 from ergoscope.activity.interface import (
+    NOVEL,
     UNKNOWN,
-    UNLIKE,
     Options,
     Prediction,
     Trained,
@@ -32,10 +32,10 @@ from ergoscope.data.series import window_mean
 
 BOUT_S = 60.0
 """Labels that usually last longer are bouts of an activity, not steps of a job."""
-_FREEDOMS = (0.05, 1.0)
+_TRANSITION_SMOOTHINGS = (0.05, 1.0)
 """A recording is decoded as following the usual order of steps and as following none, and the better fit is kept."""
 _STEP_WEIGHT = 0.45
-_BRIEF_S, _DAWDLE = 10.0, 4.0
+_BRIEF_S, _WAIT_RATIO = 10.0, 4.0
 """A step that never took longer than this, and now takes so many times its longest, is a wait."""
 
 
@@ -84,26 +84,29 @@ def predict(trained: Trained, example: Example) -> Prediction:
     whole = np.ptp(example.span_s) <= settings["whole_s"]
     edges_s = np.array(example.span_s) if whole else steps(example, settings["hop_s"])[0]
     learner = sequences if settings["mode"] == "sequences" else windows
-    votes, strange = [], []
+    votes, novelty = [], []
     for name in settings["inputs"]:
         if name in example.timed:
             logits, rows = learner.logits(Trained(tensors=trained.get(name)), example, name, settings, edges_s)
             votes.append(np.log(softmax(logits) + 1e-4))
-            strange.append(np.where(np.isnan(logits[:, 0]), np.nan, strangeness(trained.get(f"{name} novelty"), rows)))
+            novelty.append(
+                np.where(np.isnan(logits[:, 0]), np.nan, novelty_scores(trained.get(f"{name} novelty"), rows))
+            )
     voters = np.isfinite(np.array(votes)[..., :1]).sum(0)
     # Streams see the same movement, so their votes are not independent, and add up more slowly than if they were.
     evidence = np.nansum(votes, axis=0) / np.sqrt(voters.clip(1))
-    # A window across a change of activity is unlike either, so the oddness must outlast a window.
+    # A window across a change of activity is unlike either, so the novelty must outlast a window.
     reach_s = 1.2 * settings.get("window_s", 1.25)
-    unlike = window_mean(known_mean(np.array(strange), 0) > 1, edges_s[:-1], reach_s, reach_s)
-    working = (voters[:, 0] > 0) & (unlike <= 0.5)
+    novel_share = window_mean(known_mean(np.array(novelty), 0) > 1, edges_s[:-1], reach_s, reach_s)
+    working = (voters[:, 0] > 0) & (novel_share <= 0.5)
     if settings["mode"] == "sequences" and working.sum() * settings["hop_s"] >= settings["job_s"] / 2:
         evidence = evidence + class_offsets(evidence[working], tensors["shares"])
 
     # Neighbouring windows share most of their samples, so each counts for a part.
     weight = _STEP_WEIGHT if settings["mode"] == "sequences" else settings["hop_s"] / settings["window_s"]
     chains = (
-        transitions(tensors["successions"], tensors["mean_s"] / settings["hop_s"], freedom) for freedom in _FREEDOMS
+        transitions(tensors["successions"], tensors["mean_s"] / settings["hop_s"], smoothing)
+        for smoothing in _TRANSITION_SMOOTHINGS
     )
     path = max((viterbi(weight * evidence, chain) for chain in chains), key=lambda found: found[1])[0]
     confidence = softmax(evidence)[np.arange(len(path)), path]
@@ -112,9 +115,11 @@ def predict(trained: Trained, example: Example) -> Prediction:
         longest_s = tensors["longest_s"][label]
         if (
             longest_s < _BRIEF_S
-            and edges_s[stop] - edges_s[first] > max(_BRIEF_S, _DAWDLE * longest_s)
+            and edges_s[stop] - edges_s[first] > max(_BRIEF_S, _WAIT_RATIO * longest_s)
             and settings["mode"] != "clips"
         ):
-            path[first:stop] = UNLIKE
-    confidence = np.where(unlike > 0.5, unlike, confidence)
-    return Prediction(edges_s, np.where(voters[:, 0] == 0, UNKNOWN, np.where(unlike > 0.5, UNLIKE, path)), confidence)
+            path[first:stop] = NOVEL
+    confidence = np.where(novel_share > 0.5, novel_share, confidence)
+    return Prediction(
+        edges_s, np.where(voters[:, 0] == 0, UNKNOWN, np.where(novel_share > 0.5, NOVEL, path)), confidence
+    )

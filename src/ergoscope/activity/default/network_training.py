@@ -16,7 +16,7 @@ from ergoscope.data.waiting import Checkpoint, side_by_side
 WIDTH, BATCH_STEPS = 64, 1536
 CROP_LENGTHS = (192, 192, 128, 96, 48, 192, 128, 6)
 """Short crops teach the network to decide at the start of a live stream, and on a lone clip."""
-SIGHTS = (0, 0, 12)
+CAUSAL_CHUNKS = (0, 0, 12)
 """By turns, the future is hidden at every so many steps, as at the end of a live stream; 0 for never."""
 REORDERED = 0.55
 """The share of crops made of segments in random order, so that the network cannot learn a script."""
@@ -69,8 +69,8 @@ def _train(
     def with_neighbours(values: Array, dilation: int) -> Array:
         padded = functional.pad(values, (0, 0, dilation, dilation))
         later = padded[:, 2 * dilation :]
-        if sight:
-            later = later * (torch.arange(length, device=device)[:, None] % sight + dilation < sight)
+        if chunk:
+            later = later * (torch.arange(length, device=device)[:, None] % chunk + dilation < chunk)
         return torch.cat([padded[:, : -2 * dilation], values, later], -1)
 
     do = Operations(
@@ -96,7 +96,7 @@ def _train(
         checkpoint()
         progress.report("Training", update / updates)
         length = CROP_LENGTHS[update % len(CROP_LENGTHS)]
-        sight = SIGHTS[update % len(SIGHTS)]
+        chunk = CAUSAL_CHUNKS[update % len(CAUSAL_CHUNKS)]
         count = BATCH_STEPS // max(length, 24)
         along = rng.integers(len(reordered), size=(count, 1)) + (
             np.arange(length) * np.exp(rng.normal(0, 0.2, (count, 1)))

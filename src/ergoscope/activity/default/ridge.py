@@ -5,20 +5,20 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ergoscope.activity.channels import spread, standardised
+from ergoscope.activity.channels import mean_and_deviation, standardised
 from ergoscope.activity.interface import softmax
 from ergoscope.data.arrays import Array
 
 _PENALTY = 0.1
 """For rows of unit length."""
-_TEMPERATURES = np.geomspace(1, 60, 16)
+_INVERSE_TEMPERATURES = np.geomspace(1, 60, 16)
 _FOLDS = 3
 
 
 def fit_ridge(blocks: Sequence[Array], truth: Array, groups: Array, classes: int) -> dict[str, Array]:
     """A classifier for all the blocks together and, if there are several, one for each alone."""
     features = np.hstack(blocks)
-    mean, deviation = spread(features)
+    mean, deviation = mean_and_deviation(features)
     deviation *= np.float32(np.sqrt(features.shape[1]))
     rows = _scaled(features, mean, deviation)
     targets = np.eye(classes, dtype=np.float32)[truth] - np.float32(1 / classes)
@@ -51,10 +51,10 @@ def _calibrated(rows: Array, targets: Array, fold: Array) -> Array:
     else:
         part = rows[held]
         unseen = part @ _solve(gram - part.T @ part, rows[kept].T @ targets[kept])
-    familiar = targets[held] @ (targets[kept].max(0) > 0) > 0
-    truth = (targets[held] > 0) & familiar[:, None]
-    losses = [-np.log(softmax(heat * unseen)[truth] + 1e-3).sum() for heat in _TEMPERATURES]
-    return np.float32(_TEMPERATURES[np.argmin(losses)] if truth.any() else 6) * weights
+    seen_class = targets[held] @ (targets[kept].max(0) > 0) > 0
+    truth = (targets[held] > 0) & seen_class[:, None]
+    losses = [-np.log(softmax(scale * unseen)[truth] + 1e-3).sum() for scale in _INVERSE_TEMPERATURES]
+    return np.float32(_INVERSE_TEMPERATURES[np.argmin(losses)] if truth.any() else 6) * weights
 
 
 def _solve(gram: Array, targets: Array) -> Array:

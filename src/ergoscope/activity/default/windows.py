@@ -6,10 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from ergoscope.activity.channels import frame_channels, sensor_channels, worn_by_others
+from ergoscope.activity.channels import augmented, frame_channels, sensor_channels
 from ergoscope.activity.default.ridge import fit_ridge, ridge_logits
 from ergoscope.activity.interface import Trained, by_sensor
-from ergoscope.activity.window_features import course, gather, in_blocks, kernel_features, random_kernels, statistics
+from ergoscope.activity.window_features import (
+    gather,
+    in_blocks,
+    kernel_features,
+    piecewise_statistics,
+    random_kernels,
+    statistics,
+)
 from ergoscope.data.arrays import Array
 from ergoscope.data.example import Example
 from ergoscope.data.series import usual_step_s
@@ -47,13 +54,13 @@ def _windows(
 
 def _describe(kernels: dict[str, Array], clips: bool, windows: Array) -> Array:
     if windows.shape[1] > _WIDE:
-        return course(windows, 1)
+        return piecewise_statistics(windows, 1)
     parts = [statistics(windows), kernel_features(windows, kernels, 2 if clips else 1)]
     if clips:
-        # Each channel at the same loudness shows a gesture's shape, however large it was made.
+        # Each channel at the same amplitude shows a gesture's shape, however large it was made.
         shapes = windows / (windows.std(2, keepdims=True) + np.float32(0.1))
         parts += [
-            course(windows, 4),
+            piecewise_statistics(windows, 4),
             kernel_features(shapes, {name: kernels[f"shape_{name}"] for name in ("weights", "thresholds")}, 1),
         ]
     return np.hstack(parts)
@@ -72,7 +79,7 @@ def _training_spans(example: Example, clips: bool, hop_s: float) -> list[tuple[A
 def fit(
     examples: Sequence[Example], classes: Sequence[str], name: str, settings: dict[str, Any], rng: np.random.Generator
 ) -> tuple[Trained, Array, Array]:
-    """The classifier, and the rows and groups from which to learn what is unfamiliar."""
+    """The classifier, and the rows and groups from which to learn what is novel."""
     clips, names = settings["mode"] == "clips", settings["inputs"][name]
     total_s = sum(s.end_s - s.start_s for example in examples for s in example.labels)
     hop_s = max(BOUT_WINDOW_S / 4, total_s / MOST_WINDOWS)
@@ -87,7 +94,7 @@ def fit(
     for sensor, parts in enumerate(zip(*gathered)):
         windows = np.concatenate(parts)
         if name == "imu" and not clips:
-            windows = worn_by_others(windows, list(by_sensor(names).values())[sensor], rng)
+            windows = augmented(windows, list(by_sensor(names).values())[sensor], rng)
         # Filters tell much of a lone sensor. With several, they mostly learn the training people's gait.
         count = max(12, 160 // len(gathered[0])) if clips else max(2, 60 // len(gathered[0]) ** 2)
         kernels = random_kernels(rng, windows, count)

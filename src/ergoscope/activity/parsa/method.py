@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from ergoscope.activity.channels import spread, standardised
+from ergoscope.activity.channels import mean_and_deviation, standardised
 from ergoscope.activity.interface import (
     UNKNOWN,
     Options,
@@ -56,7 +56,7 @@ def fit(examples: Sequence[Example], classes: Sequence[str], options: Options) -
     inputs = [_inputs(example, settings) for example in examples]
     settings["widths"] = {name: rows.shape[1] for one in inputs for name, rows in one.items()}
     raw = [_side_by_side(one, settings["widths"]) for one in inputs]
-    trained = Trained(settings, dict(zip(("mean", "deviation"), spread(np.vstack(raw)))))
+    trained = Trained(settings, dict(zip(("mean", "deviation"), mean_and_deviation(np.vstack(raw)))))
     rows = [standardised(one, trained.tensors["mean"], trained.tensors["deviation"]) for one in raw]
     truth = [classes_at(example, classes, steps(example, settings["hop_s"])[1] + 1e-3) for example in examples]
     if options.method == "svm":

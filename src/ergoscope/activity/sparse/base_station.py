@@ -11,7 +11,7 @@ from ergoscope.activity.sparse.node import message_type
 from ergoscope.data.arrays import Array
 from ergoscope.data.series import window_mean
 
-_BLUR = 1.1
+_SMOOTHING = 1.1
 """Votes are averaged over this many of the shortest segments either way, so that one stray cut makes no action."""
 _QUORUM = 0.18
 """The share of the segments over a moment that must be accepted, and agree, for it to get a label."""
@@ -68,8 +68,8 @@ class BaseStation:
         np.add.at(votes, (first, found), index)
         np.add.at(votes, (stop, found), -index)
         votes = np.cumsum(votes, 0)[:-1]
-        blur_s = _BLUR * lengths_s[0] * (len(lengths_s) > 2)
-        votes = window_mean(votes, middles_s, blur_s, blur_s)
+        smoothing_s = _SMOOTHING * lengths_s[0] * (len(lengths_s) > 2)
+        votes = window_mean(votes, middles_s, smoothing_s, smoothing_s)
         expected = 1 if count == 1 else lengths_s[:-1].sum() / settings["hop_s"] / (2 if len(lengths_s) > 2 else 1)
         support = (votes.max(1) / expected).clip(0, 1)
         return Prediction(

@@ -27,9 +27,9 @@ def fisher_projection(rows: Array, truth: Array) -> Array:
 
 def on_sphere(atoms: Array, rows: Array) -> list[Array]:
     """Both at unit length, after a constant is appended so that a point and its opposite stay apart."""
-    lift = float(np.sqrt((atoms**2).sum(1).mean())) / 2 + 1e-6
-    lifted = (np.column_stack([part, np.full(len(part), lift)]) for part in (atoms, rows))
-    return [part / np.linalg.norm(part, axis=1, keepdims=True) for part in lifted]
+    offset = float(np.sqrt((atoms**2).sum(1).mean())) / 2 + 1e-6
+    extended = (np.column_stack([part, np.full(len(part), offset)]) for part in (atoms, rows))
+    return [part / np.linalg.norm(part, axis=1, keepdims=True) for part in extended]
 
 
 def classify(atoms: Array, atom_classes: Array, rows: Array, classes: int) -> tuple[Array, Array]:

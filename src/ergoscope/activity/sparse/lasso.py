@@ -29,10 +29,10 @@ def _solve(signed: Array, targets: Array, penalty: float, codes: Array) -> None:
     residual, settled = targets, np.ones(len(targets), bool)
     for rounds_left in range(20 * signed.shape[1] + 50, -1, -1):
         rows = np.arange(len(open_rows))
-        pull = residual.astype(kind) @ columns
-        high, low = pull.argmax(1), pull.argmin(1)
-        best = np.where(pull[rows, high] >= -pull[rows, low], high, low + count)
-        done = (settled & (np.abs(pull[rows, best % count]) <= penalty * (1 + 1e-3))) | (rounds_left == 0)
+        correlation = residual.astype(kind) @ columns
+        high, low = correlation.argmax(1), correlation.argmin(1)
+        best = np.where(correlation[rows, high] >= -correlation[rows, low], high, low + count)
+        done = (settled & (np.abs(correlation[rows, best % count]) <= penalty * (1 + 1e-3))) | (rounds_left == 0)
         if done.any():
             where = np.where(active[done] == empty, count, active[done] % count)
             codes[open_rows[done, None], where] = np.where(active[done] < count, weights[done], -weights[done])
@@ -52,10 +52,10 @@ def _solve(signed: Array, targets: Array, penalty: float, codes: Array) -> None:
         chosen, used = signed[active], active != empty
         gram = chosen @ chosen.transpose(0, 2, 1)
         gram.reshape(len(rows), -1)[:, :: active.shape[1] + 1] += np.where(used, _RIDGE, 1)
-        aim = np.linalg.solve(gram, chosen @ targets[..., None] - penalty * used[..., None])[..., 0]
-        # Move towards the aim until a weight reaches zero, and drop that atom.
-        reach = np.where(used & (aim <= 0), weights / np.maximum(weights - aim, 1e-300), np.inf)
+        optimum = np.linalg.solve(gram, chosen @ targets[..., None] - penalty * used[..., None])[..., 0]
+        # Move towards the optimum until a weight reaches zero, and drop that atom.
+        reach = np.where(used & (optimum <= 0), weights / np.maximum(weights - optimum, 1e-300), np.inf)
         first, settled = reach.argmin(1), np.isinf(reach.min(1))
-        weights += np.minimum(reach.min(1, keepdims=True), 1) * (aim - weights)
+        weights += np.minimum(reach.min(1, keepdims=True), 1) * (optimum - weights)
         active[rows[~settled], first[~settled]], weights[rows[~settled], first[~settled]] = empty, 0
         residual = targets - (weights[:, None] @ chosen)[:, 0]

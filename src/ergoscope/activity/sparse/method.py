@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from ergoscope.activity.channels import spread, standardised
+from ergoscope.activity.channels import mean_and_deviation, standardised
 from ergoscope.activity.interface import Options, Prediction, Trained, are_clips, by_sensor, layout
 from ergoscope.activity.sparse.base_station import BaseStation
 from ergoscope.activity.sparse.classifier import classify, fisher_projection
@@ -21,7 +21,7 @@ from ergoscope.data.example import Example
 
 ATOMS_PER_CLASS, SEGMENTS_PER_CLASS = 80, 300
 ONE_OFF_S, BOUT_WINDOW_S = 8.0, 5.0
-MOST_STRICT = 0.8
+HIGHEST_THRESHOLD = 0.8
 _STRETCH, _SHIFT = (0.85, 1.15), 0.08
 """How a brief label varies in training: the range of its length, and the spread of its end as a share of that."""
 NODE_LOSS, BASE_LOSS = 0.003, 0.04
@@ -74,7 +74,7 @@ def _fit_nodes(rows: dict[str, Array], truth: Array, settings: dict[str, Any]) -
     atoms = np.concatenate([np.flatnonzero(truth == label)[:ATOMS_PER_CLASS] for label in np.unique(truth)])
     trained = Trained(settings, {"classes": truth[atoms]})
     for sensor, own in rows.items():
-        mean, deviation = spread(own)
+        mean, deviation = mean_and_deviation(own)
         scaled, known = standardised(own, mean, deviation), np.isfinite(own[:, 0])
         projection = fisher_projection(scaled[known], truth[known])
         trained.put(
@@ -131,7 +131,7 @@ def fit(examples: Sequence[Example], classes: Sequence[str], options: Options) -
         found, index = classify(
             atoms, trial.tensors["classes"], np.hstack([features[sensor] for sensor in sensors]), len(classes)
         )
-        return min(MOST_STRICT, float(np.quantile(np.r_[index[found == truth[sample]], 1], loss)))
+        return min(HIGHEST_THRESHOLD, float(np.quantile(np.r_[index[found == truth[sample]], 1], loss)))
 
     for sensor in rows:
         trained.put(f"node {sensor}", {"threshold": np.array([threshold([sensor], NODE_LOSS)])})

@@ -8,7 +8,7 @@ import numpy as np
 from ergoscope.activity.channels import sensor_channels, standardised
 from ergoscope.activity.interface import Trained
 from ergoscope.activity.sparse.classifier import classify
-from ergoscope.activity.window_features import course, in_blocks, statistics
+from ergoscope.activity.window_features import in_blocks, piecewise_statistics, statistics
 from ergoscope.data.arrays import Array
 from ergoscope.data.series import usual_step_s
 from ergoscope.data.signals import Signals, resample
@@ -32,7 +32,9 @@ def describe(signals: Signals, names: list[str], end_s: Array, length_s: Array, 
     def features(windows: Array) -> Array:
         if kind == "raw":
             return windows.reshape(len(windows), -1).copy()
-        return np.hstack([statistics(windows), *([course(windows, 5)] if len(settings["lengths_s"]) > 1 else [])])
+        return np.hstack(
+            [statistics(windows), *([piecewise_statistics(windows, 5)] if len(settings["lengths_s"]) > 1 else [])]
+        )
 
     rows = []
     for part in np.array_split(np.arange(len(end_s)), 1 + len(end_s) // 2000):

@@ -10,9 +10,11 @@ TOP_K = 3
 
 def informativity(probabilities: Array) -> Array:
     """0 when the top candidates are equally likely, and 1 when one is certain. They are renormalised first."""
+    from scipy.special import entr
+
     top = np.sort(probabilities)[..., -TOP_K:] + 1e-12
     top = top / top.sum(-1, keepdims=True)
-    return 1 + (top * np.log(top)).sum(-1, keepdims=True) / np.log(top.shape[-1])
+    return 1 - entr(top).sum(-1, keepdims=True) / np.log(top.shape[-1])
 
 
 def fuse(probabilities: Array, rule: str) -> Array:

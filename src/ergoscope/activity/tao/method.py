@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from ergoscope.activity.channels import spread
+from ergoscope.activity.channels import mean_and_deviation
 from ergoscope.activity.interface import (
     UNKNOWN,
     Options,
@@ -110,7 +110,7 @@ def fit(examples: Sequence[Example], classes: Sequence[str], options: Options) -
 
 def _fit_one(modality: str, rows: Array, truth: Array, classes: int, options: Options) -> dict[str, Array]:
     torch.manual_seed(options.seed)
-    mean, deviation = spread(rows.reshape(-1, 1 if modality == "frequency-cnn" else rows.shape[-1]))
+    mean, deviation = mean_and_deviation(rows.reshape(-1, 1 if modality == "frequency-cnn" else rows.shape[-1]))
     deviation = deviation + np.float32(0.1 * deviation.mean())
     network, inputs, wanted = (
         _network(modality, rows.shape[1:], classes).to(DEVICE),
