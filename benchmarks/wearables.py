@@ -2,12 +2,13 @@
 
 import subprocess
 import tempfile
+import time
 
 import numpy as np
 
 from benchmarks.common import peer, row, run_parts
 from benchmarks.datasets import examples_of, fold_of, run
-from ergoscope import InputError
+from ergoscope import Classifier, InputError
 from ergoscope.activity.evaluation import Outcome, score
 from ergoscope.activity.splits import Fold, lone_windows
 from ergoscope.activity.sync import align
@@ -100,6 +101,40 @@ def hapt(data):
         row(name, theirs["accuracy"], theirs["f1_50"], seconds)
 
 
+def cut(examples, length_s, hop_s):
+    """The windows that lie within one label; without a length, each label whole."""
+    if not length_s:
+        return spans(examples)
+    return [
+        (one, at, at + length_s, label)
+        for one, start_s, end_s, label in spans(examples)
+        for at in np.arange(start_s, end_s - length_s + 1e-6, hop_s)
+    ]
+
+
+WINDOWS = {"utd_mhad": (None, None, 180), "daily_sports": (5, 5, 125), "hapt": (2.56, 1.28, 128)}
+"""Seconds of each window and between them, and its samples."""
+
+
+def classifier(data):
+    """`Classifier` and the peers on the same arrays."""
+    needs("scipy.linalg"), needs("scipy.spatial.transform"), needs("sklearn.svm")
+    for name, (length_s, hop_s, samples) in WINDOWS.items():
+        train, test = (cut(part, length_s, hop_s) for part in fold_of(data, name)[1:])
+        seen, unseen = (np.stack([window(*one[:3], samples) for one in part]) for part in (train, test))
+        labels, truth = (np.array([one[3] for one in part]) for part in (train, test))
+        rate_hz = samples / np.median([one[2] - one[1] for one in train])
+        row(f"{name}: {len(train)} and {len(test)} windows", "accuracy", "seconds in all", "ms to predict")
+        for method in ("default", "sparse-network", "svm"):
+            model, started = Classifier(train[0][0].imu.names, rate_hz, method=method), time.perf_counter()
+            model.fit(seen, labels, [one[0].subject for one in train])
+            fitted = time.perf_counter()
+            accuracy = 100 * model.score(unseen, truth)
+            row(method, accuracy, time.perf_counter() - started, round(1000 * (time.perf_counter() - fitted)))
+        for method, (found, seconds) in peers(train, test, samples).items():
+            row(method, float(100 * np.mean(found == truth)), seconds)
+
+
 def sync(data):
     """Each clip's sensor starts late by a known time. The clips' own sync is loose, by about 0.1 s."""
     rng, errors = np.random.default_rng(0), []
@@ -123,4 +158,4 @@ def sync(data):
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, utd_mhad, daily_sports, hapt, sync)
+    run_parts(__doc__, utd_mhad, daily_sports, hapt, classifier, sync)

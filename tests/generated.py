@@ -52,3 +52,10 @@ def packing_dataset(folder):
     return write_dataset(
         folder, {f"p{seed}": packing_job(3, seed, rate_hz) for seed, rate_hz in ((1, 10), (2, 15), (3, 10))}
     )
+
+
+def sensor_windows(people=3, **options):
+    """Windows of 2 s at 20 Hz: their values, labels and people, and the channels' names."""
+    recordings = [moving(seed, list(MOVES), each_s=20, **options)[0] for seed in range(people)]
+    values = np.concatenate([one.values.reshape(30, 40, -1).transpose(0, 2, 1) for one in recordings])
+    return values, np.tile(np.repeat(list(MOVES), 10), people), np.arange(people).repeat(30), list(recordings[0].names)

@@ -1,13 +1,11 @@
 from dataclasses import replace
 
 import numpy as np
-import polars as pl
 import pytest
 from scipy.optimize import linprog
 
 import ergoscope
 from ergoscope.activity.interface import Options
-from ergoscope.activity.metrics import segment_scores
 from ergoscope.activity.model import train_model
 from ergoscope.activity.sparse.lasso import lasso
 from ergoscope.activity.sync import align
@@ -18,33 +16,6 @@ from ergoscope.data.signals import Signals
 from ergoscope.risk.action_risk import action_risk, risk_class
 from tests.bodies import body
 from tests.generated import CHANNELS, MOVES, moving, sensor_dataset
-
-
-@pytest.mark.parametrize(
-    ("name", "background", "expected"),
-    [
-        ("ed", [0], [64.7, 59.8, 68.0, 63.9, 52.6]),
-        ("ed", [], [64.7, 50.3, 58.8, 54.9, 43.9]),
-        ("dilated", [0], [59.3, 43.1, 52.2, 47.6, 37.4]),
-    ],
-)
-def test_metrics_give_the_published_figures(shared, name, background, expected):
-    table, splits = pl.read_csv(shared / f"data/50salads/published_predictions/50salads_mid_{name}_tcn.csv"), []
-    for split in table.partition_by("split"):
-        videos = [
-            [
-                np.repeat(rows["class_id"], rows["end_frame"] - rows["start_frame"])
-                for rows in video.partition_by("kind")
-            ]
-            for video in split.partition_by("video")
-        ]
-        splits.append(np.mean([list(segment_scores(*pair, background).values()) for pair in videos], axis=0))
-    assert np.mean(splits, axis=0) == pytest.approx(expected, abs=0.06)
-
-
-def test_metrics_by_hand():
-    scores = segment_scores(np.array([1, 1, 1, 1, 2, 2, 2, 2]), np.array([1, 1, 2, 1, 2, 2, 2, 2]))
-    assert (scores["accuracy"], scores["edit"], round(scores["f1_10"], 1)) == (87.5, 50, 66.7)
 
 
 def test_risk_per_action():

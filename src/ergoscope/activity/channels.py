@@ -70,7 +70,11 @@ def sensor_channels(signals: Signals, names: Sequence[str], wanted_s: Array) -> 
 
     The channels that turn with the sensor come first, in threes.
     """
-    raw = on_clock(signals.columns(names), signals.time_s, wanted_s)
+    return derived_channels(on_clock(signals.columns(names), signals.time_s, wanted_s), names, wanted_s)
+
+
+def derived_channels(raw: Array, names: Sequence[str], time_s: Array) -> Array:
+    """`sensor_channels`, from columns that are on the wanted clock already."""
     kinds = _kinds(names)
     signal = {kind: raw[:, [kind == other for other in kinds]] for kind in kinds}
     parts = [
@@ -81,7 +85,7 @@ def sensor_channels(signals: Signals, names: Sequence[str], wanted_s: Array) -> 
     if "quat" in signal:
         parts.insert(0, up_in_sensor(unit(signal["quat"])))
     if "acc" in signal and signal["acc"].shape[1] == 3:
-        up = unit(window_mean(signal["acc"], wanted_s, 1.0, 0)).astype(np.float32)
+        up = unit(window_mean(signal["acc"], time_s, 1.0, 0)).astype(np.float32)
         parts += [dot(vector, up)[:, None] for vector in vectors]
     return np.hstack([*parts, *(norm(vector)[:, None] for vector in vectors)], dtype=np.float32)
 

@@ -12,6 +12,8 @@ from ergoscope.data.example import Example
 from ergoscope.data.timeline import Timeline
 
 Scores = dict[str, Any]
+"""Figures by name, on their way to one of the types in `results`."""
+BACKGROUND, MOST_RATE_HZ = "background", 50
 
 
 class Outcome(NamedTuple):
@@ -23,24 +25,41 @@ class Outcome(NamedTuple):
 
         A rejection and `other` are the class after the last.
         """
-        time_s = np.arange(*self.example.span_s, max(0.02, sample_step_s([self.example]))) + 1e-3
-        truth = classes_at(self.example, classes, time_s)
-        found = classes_at(Example("", labels=self.found), classes, time_s)
-        return truth[truth != UNKNOWN], np.where(found == UNKNOWN, len(classes), found)[truth != UNKNOWN]
+        time_s = np.arange(*self.example.span_s, max(1 / MOST_RATE_HZ, sample_step_s([self.example])))
+        truth, found = (frames_of(one, classes, time_s) for one in (self.example.labels, self.found))
+        return labelled_frames(truth, found, classes)
+
+
+def frames_of(timeline: Timeline, classes: Sequence[str], time_s: Array) -> Array:
+    """The class of the frames that start at `time_s`."""
+    return classes_at(Example("", labels=timeline), classes, time_s + 1e-3)
+
+
+def labelled_frames(truth: Array, found: Array, classes: Sequence[str]) -> tuple[Array, Array]:
+    """Only the frames that have a true class. One for which nothing was found gets the class after the last."""
+    return truth[truth != UNKNOWN], np.where(found == UNKNOWN, len(classes), found)[truth != UNKNOWN]
+
+
+def mean_scores(pairs: Sequence[tuple[Array, Array]], classes: Sequence[str], background: Sequence[str]) -> Scores:
+    """The timeline metrics of each recording's `labelled_frames`, averaged."""
+    # Saying nothing is wrong for accuracy, but it is not a false segment.
+    skipped = [len(classes), *(classes.index(label) for label in background)]
+    each = [segment_scores(truth, found, skipped) for truth, found in pairs]
+    return {name: float(np.mean([one[name] for one in each])) for name in each[0]}
+
+
+def background_labels(classes: Sequence[str], *names: str) -> list[str]:
+    return [label for label in classes if label.casefold() in map(str.casefold, names)]
 
 
 def score(outcomes: Sequence[Outcome], classes: Sequence[str], background: Sequence[str] = ()) -> Scores:
     """Means over recordings, in percent; then precision, recall and F over all frames, averaged over the classes."""
     pairs = [pair for outcome in outcomes if len((pair := outcome.frames(classes))[0])]
-    # Saying nothing is wrong for accuracy, but it is not a false segment.
-    skipped = [len(classes), *(classes.index(label) for label in background)]
-    each = [segment_scores(truth, found, skipped) for truth, found in pairs]
     size = len(classes) + 1
     truth, found = map(np.concatenate, zip(*pairs))
     confusion = np.bincount(truth * size + found, minlength=size**2).reshape(size, size)[:-1]
     segments = np.sum([[np.bincount(kind, minlength=size) for kind in matches(*pair, 0.25)] for pair in pairs], axis=0)
-    means = {name: float(np.mean([one[name] for one in each])) for name in each[0]}
-    return means | class_scores(confusion, segments, classes)
+    return mean_scores(pairs, classes, background) | class_scores(confusion, segments, classes)
 
 
 def class_scores(confusion: Array, segments: Array, classes: Sequence[str]) -> Scores:

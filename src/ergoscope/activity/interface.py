@@ -1,13 +1,13 @@
 """What every recogniser provides, and the pieces that they share.
 
-A recogniser is a module with `fit(examples, classes, options) -> Trained` and `predict(trained, example) -> Prediction`.
-Users choose one with `--method`.
+A recogniser is a module with `fit(examples, classes, options) -> Trained` and
+`predict(trained, example) -> Prediction`. Users choose one with `--method`.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from importlib import import_module
-from typing import Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -15,6 +15,9 @@ from ergoscope.data.arrays import Array
 from ergoscope.data.example import Example
 from ergoscope.data.series import usual_step_s
 from ergoscope.data.signals import Signals
+
+if TYPE_CHECKING:
+    from ergoscope.activity.sensor_windows import SensorWindows
 
 UNKNOWN, NOVEL = -1, -2
 """In place of a class: nothing can be said, and the time is unlike any class."""
@@ -45,6 +48,10 @@ class Trained:
     settings: dict[str, Any] = field(default_factory=dict)
     tensors: dict[str, Array] = field(default_factory=dict)
 
+    def __repr__(self) -> str:
+        size_mb = sum(values.nbytes for values in self.tensors.values()) / 1e6
+        return f"<Trained: {len(self.settings)} settings, {len(self.tensors)} tensors, {size_mb:.1f} MB>"
+
     def put(self, prefix: str, tensors: dict[str, Array]) -> None:
         self.tensors |= {f"{prefix}/{name}": values for name, values in tensors.items()}
 
@@ -67,8 +74,21 @@ class Recogniser(Protocol):
     def predict(self, trained: Trained, example: Example) -> Prediction: ...
 
 
+class BatchRecogniser(Protocol):
+    """A recogniser on windows that are cut already. `truth` numbers the classes from 0, and leaves none out."""
+
+    def fit(self, windows: "SensorWindows", truth: Array, groups: Array, options: Options) -> Trained: ...
+
+    def probabilities(self, trained: Trained, windows: "SensorWindows") -> Array: ...
+
+
 def recogniser_named(name: str) -> Recogniser:
     return import_module(f"ergoscope.activity.{_MODULES[name]}")
+
+
+def batch_recogniser_named(name: str) -> BatchRecogniser:
+    """The module `batch` beside a recogniser."""
+    return import_module(f"ergoscope.activity.{_MODULES[name].removesuffix('method')}batch")
 
 
 def steps(example: Example, hop_s: float) -> tuple[Array, Array]:

@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ import numpy as np
 from safetensors import SafetensorError
 from safetensors.numpy import load_file, save_file
 
+from ergoscope.activity.columns import matched_columns
 from ergoscope.activity.decoding import successions
 from ergoscope.activity.interface import (
     NOVEL,
@@ -27,6 +29,7 @@ from ergoscope.data.errors import InputError
 from ergoscope.data.example import Example
 from ergoscope.data.signals import Signals
 from ergoscope.data.timeline import OTHER, Segment, Timeline
+from ergoscope.formats.files import replacing
 
 FORMAT_VERSION = 1
 MANIFEST, TENSORS = "model.json", "tensors.safetensors"
@@ -46,16 +49,45 @@ def wants_pose(options: Options) -> bool:
 
 @dataclass(frozen=True)
 class Model:
+    """A job's steps as `train` has learned them, for `predict` and `analyze`. Make one with `train` or `Model.load`.
+
+    Parameters
+    ----------
+    options : Options
+        The method and its settings.
+    classes : list of str
+        The labels, sorted.
+    streams : list of str
+        Those of video, skeleton, imu and features that it reads.
+    trained : Trained
+        What the method has learned.
+    columns : dict
+        The columns of each input, as trained.
+    successions : list of list of float
+        How often each class followed each other.
+    action_risk : dict
+        REBA for each class, from 1 to 15, for recordings in which posture cannot be measured.
+
+    Examples
+    --------
+    >>> import ergoscope
+    >>> _ = ergoscope.demo("jobs/monday")
+    >>> folder = ergoscope.train("jobs", epochs=2).save("models/packing")
+    >>> ergoscope.Model.load(folder).streams
+    ['skeleton']
+    """
+
     options: Options
     classes: list[str]
     streams: list[str]
     trained: Trained
     columns: dict[str, list[str]]
-    """Of each input, as trained."""
     successions: list[list[float]]
-    """How often each class followed each other."""
     action_risk: dict[str, float] = field(default_factory=dict)
-    """REBA for each class, for recordings in which posture cannot be measured."""
+
+    def __repr__(self) -> str:
+        classes = _describe(f"{len(self.classes)} classes", [label[:30] for label in self.classes])
+        return f"<Model: {self.options.method}, from {' and '.join(self.streams)}, {classes}>"
 
     @cached_property
     def _image_tensors(self) -> dict[str, Any]:
@@ -66,7 +98,7 @@ class Model:
         """Whether it can label a video in which no body is found."""
         return "image" in self.columns or self.options.method in _READS_VIDEO
 
-    def select_inputs(self, example: Example) -> Example:
+    def fitted_to(self, example: Example) -> Example:
         """The example with the inputs that this model reads. Refuses one that has none of them."""
         body = example.skeleton or example.pose
         if "skeleton" in self.columns and "pose" not in self.columns:
@@ -80,7 +112,7 @@ class Model:
         unread: dict[str, Any] = {name: None for name in example.timed if name not in self.columns}
         for name, data in example.timed.items():
             if name in self.columns and isinstance(data, Signals):
-                unread[name] = _matched(data, self.columns[name], name)
+                unread[name] = matched_columns(data, self.columns[name], name)
         usable = replace(example, **unread)
         if not usable.timed and not (example.video and self.options.method in _READS_VIDEO):
             has = " and ".join(
@@ -94,9 +126,7 @@ class Model:
         return usable
 
     def predict(self, example: Example) -> Timeline:
-        return self.as_timeline(
-            recogniser_named(self.options.method).predict(self.trained, self.select_inputs(example))
-        )
+        return self.as_timeline(recogniser_named(self.options.method).predict(self.trained, self.fitted_to(example)))
 
     def as_timeline(self, prediction: Prediction) -> Timeline:
         edges_s, classes, confidence = prediction
@@ -116,7 +146,19 @@ class Model:
         after = self.successions[self.classes.index(label)] if label in self.classes else [0]
         return self.classes[int(np.argmax(after))] if max(after) else None
 
-    def save(self, folder: Path) -> None:
+    @staticmethod
+    def load(folder: str | PathLike[str]) -> "Model":
+        """The model that `save` or `train` wrote into `folder`."""
+        return load_model(Path(folder))
+
+    def save(self, folder: str | PathLike[str], *, overwrite: bool = False) -> Path:
+        """Write two files into `folder`, which is made if need be. Only `overwrite` replaces an earlier model."""
+        folder = Path(folder)
+        if any(path.is_file() for path in (folder, *folder.parents)):
+            raise InputError("is a file, or lies in one, and a model is a folder. Choose another name.", folder)
+        if not overwrite and any((folder / name).exists() for name in (MANIFEST, TENSORS)):
+            raise InputError("already holds a model. Choose another name, or give overwrite=True.", folder)
+        folder.mkdir(parents=True, exist_ok=True)
         about = {name: getattr(self, name) for name in ("classes", "action_risk", "streams", "columns", "successions")}
         manifest = {
             "format_version": FORMAT_VERSION,
@@ -124,28 +166,14 @@ class Model:
             **about,
             "settings": self.trained.settings,
         }
-        save_file(
-            {name: np.ascontiguousarray(values) for name, values in self.trained.tensors.items()}, folder / TENSORS
-        )
-        (folder / MANIFEST).write_text(json.dumps(manifest, indent=1, ensure_ascii=False), "utf-8")
+        with replacing(folder / MANIFEST) as text, replacing(folder / TENSORS) as tensors:
+            save_file({name: np.ascontiguousarray(values) for name, values in self.trained.tensors.items()}, tensors)
+            text.write_text(json.dumps(manifest, indent=1, ensure_ascii=False), "utf-8")
+        return folder
 
 
 def _describe(stream: str, names: Sequence[str]) -> str:
     return f"{stream} ({', '.join(names[:3])}{', …' if len(names) > 3 else ''})" if names else stream
-
-
-def _matched(data: Signals, trained: list[str], name: str) -> Signals | None:
-    """Features must all be there. A sensor must have all its channels; a lone sensor may go by another name."""
-    if name != "imu":
-        return data if set(trained) <= set(data.names) else None
-    sensors = list(dict.fromkeys(column.rpartition(".")[0] for column in trained))
-    if len(sensors) == len(data.sensors) == 1 and "" in (sensors[0], data.sensors[0]):
-        data = replace(
-            data, names=tuple(f"{sensors[0]}.{column.rpartition('.')[2]}".removeprefix(".") for column in data.names)
-        )
-    partial = {column.rpartition(".")[0] for column in set(trained) - set(data.names)}
-    whole = [column for column in trained if column.rpartition(".")[0] not in partial]
-    return None if not whole else data if tuple(whole) == data.names else data.only(whole)
 
 
 def train_model(examples: Sequence[Example], options: Options) -> Model:

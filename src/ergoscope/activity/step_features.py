@@ -12,7 +12,7 @@ from ergoscope.data.example import Example
 from ergoscope.data.signals import Signals
 from ergoscope.data.skeleton import Skeleton
 
-_SENSOR_SAMPLES, _SENSOR_HOPS = 48, 4
+SENSOR_SAMPLES, _SENSOR_HOPS = 48, 4
 
 
 def step_blocks(example: Example, name: str, settings: dict[str, Any], time_s: Array) -> list[Array]:
@@ -25,19 +25,15 @@ def step_blocks(example: Example, name: str, settings: dict[str, Any], time_s: A
     return [_sensor_block(data, own, time_s, settings["hop_s"]) for own in by_sensor(names).values()]
 
 
+def sensor_features(windows: Array) -> Array:
+    return np.hstack([statistics(windows, 4), piecewise_statistics(windows, 3)])
+
+
 def _sensor_block(signals: Signals, names: list[str], time_s: Array, hop_s: float) -> Array:
-    tick_s, start_s = hop_s * _SENSOR_HOPS / _SENSOR_SAMPLES, signals.time_s[0]
+    tick_s, start_s = hop_s * _SENSOR_HOPS / SENSOR_SAMPLES, signals.time_s[0]
     channels = sensor_channels(signals, names, np.arange(start_s, signals.time_s[-1] + 1e-6, tick_s))
-    first = np.rint((time_s - start_s) / tick_s).astype(int) - _SENSOR_SAMPLES // 2
+    first = np.rint((time_s - start_s) / tick_s).astype(int) - SENSOR_SAMPLES // 2
     parts = np.array_split(first, 1 + len(first) // 8000)
-    block = np.vstack(
-        [
-            in_blocks(
-                lambda w: np.hstack([statistics(w, 4), piecewise_statistics(w, 3)]),
-                gather(channels, part, _SENSOR_SAMPLES),
-            )
-            for part in parts
-        ]
-    )
+    block = np.vstack([in_blocks(sensor_features, gather(channels, part, SENSOR_SAMPLES)) for part in parts])
     block[(time_s < start_s - hop_s) | (time_s > signals.time_s[-1] + hop_s)] = np.nan
     return block

@@ -1,15 +1,18 @@
 """`ergoscope train` and `ergoscope predict`."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
+from numbers import Integral
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 import polars as pl
 
 from ergoscope.activity import model as models
 from ergoscope.activity.interface import RECOGNISERS, Options
-from ergoscope.activity.model import VIDEO_FEATURES, Model, load_model, train_model, wants_pose
+from ergoscope.activity.model import VIDEO_FEATURES, Model, train_model, wants_pose
+from ergoscope.activity.options import TrainingOptions, refuse_unknown
 from ergoscope.activity.tao.fusion import RULES as FUSIONS
 from ergoscope.data import progress
 from ergoscope.data.errors import InputError
@@ -18,9 +21,11 @@ from ergoscope.data.timeline import OTHER
 from ergoscope.formats.dataset import read_action_risk
 from ergoscope.formats.tables import write_table
 from ergoscope.pipeline import options
-from ergoscope.pipeline.datasets import load_examples, require_streams
+from ergoscope.pipeline.datasets import examples_to_label, load_examples, require_streams
 from ergoscope.pipeline.entries import TaskInput, read_task
 from ergoscope.pipeline.options import PathName
+from ergoscope.pipeline.reading import as_model
+from ergoscope.pipeline.recordings import Input
 from ergoscope.pipeline.step_risk import measured_risk
 from ergoscope.risk.action_risk import RULES
 from ergoscope.study.partial import building, check_target
@@ -41,15 +46,19 @@ _PREDICTION_COLUMNS = {
 }
 
 
-def method_options(**given: Any) -> Options:
-    given = {name: value for name, value in given.items() if value is not None}
+def method_options(keywords: Mapping[str, Any]) -> Options:
+    """Those of the `keywords` that set up a method, checked."""
+    given = {name: value for name, value in keywords.items() if value is not None and name in Options.__annotations__}
     chosen: dict[str, Any] = {
-        name: options.choice(name.replace("_", "-"), given[name], allowed)
+        name: options.choice(name.replace("_", "-"), str(given[name]), allowed)
         for name, allowed in _CHOICES.items()
         if name in given
     }
-    if given.get("epochs", 1) < 1 or given.get("seed", 0) < 0:
-        raise InputError("--epochs must be 1 or more, and --seed 0 or more.")
+    for name, least in (("epochs", 1), ("seed", 0)):
+        if name in given:
+            if not isinstance(given[name], Integral) or given[name] < least:
+                raise InputError(f"--{name} must be a whole number, {least} or more.")
+            chosen[name] = int(given[name])
     if "c3d_weights" in given:
         chosen["c3d_weights"] = str(Path(given["c3d_weights"]).resolve())
     return Options(**given | chosen)
@@ -69,50 +78,116 @@ def training_examples(
 
 def train(
     dataset: PathName,
-    output: PathName,
+    output: PathName | None = None,
     *,
-    streams: str | Sequence[str] | None = None,
     task: TaskInput | None = None,
     risk: PathName | None = None,
     risk_rule: str = "median",
-    up: str | None = None,
     overwrite: bool = False,
-    method: str = "default",
-    seed: int = 0,
-    epochs: int | None = None,
-    video_features: str | None = None,
-    backbone: str | None = None,
-    c3d_weights: PathName | None = None,
-    augment: str | None = None,
-    fusion: str | None = None,
-    node_features: str | None = None,
+    **given: Unpack[TrainingOptions],
 ) -> Model:
-    """Learn the steps of a job from a labelled data set, or from a folder of corrected studies."""
-    chosen = method_options(**{name: value for name, value in locals().items() if name in Options.__annotations__})
-    folder, rule = Path(output), options.choice("risk-rule", risk_rule, RULES)
-    check_target(folder, models.MANIFEST, "model", overwrite)
+    """Learn the steps of a job from a labelled data set, or from a folder of corrected studies.
+
+    Parameters
+    ----------
+    dataset : path
+        A folder with labels.csv beside video/, skeleton/, imu/ or features/; a study; or a folder of studies.
+    output : path, optional
+        The folder in which to save the model. Without it, nothing is saved.
+    task : path or dict, optional
+        The entries under which each action's REBA is measured.
+    risk : path, optional
+        A table of `label` and `reba` (1 to 15), in place of the measured scores.
+    risk_rule : {"median", "max-of-means"}
+        How the frames' scores give an action's.
+    overwrite : bool
+        Replace an earlier model in `output`.
+    **given
+        method : "default", or one of the papers' methods, such as "ed-tcn" or "sparse-network".
+        streams : those to learn from, such as "imu,skeleton". The default is all.
+        seed : the same seed gives the same model. The default is 0.
+        epochs : passes over the data, for networks. Each method has its own default.
+        video_features : "pose" (the default), "image", "both", "fine-tuned" or "p-cnn".
+        backbone : a timm model's name. The default is ResNet-18.
+        c3d_weights : a safetensors file, for clip-cnn.
+        augment : "kinematic" (the default), "jitter", "both" or "none", for the -cnn methods.
+        fusion : "average" (the default), "maximum", "weighted-average" or "weighted-maximum", for four-modal.
+        node_features : "statistics" (the default) or "raw", for sparse-network.
+        up : the up axis of skeleton files, such as "y" or "-z", if it cannot be found.
+
+    Returns
+    -------
+    Model
+
+    Examples
+    --------
+    >>> import ergoscope
+    >>> _ = ergoscope.demo("jobs/monday")
+    >>> model = ergoscope.train("jobs", epochs=2)
+    >>> "lift to bench" in model.classes
+    True
+    """
+    refuse_unknown(train, given, TrainingOptions)
+    chosen, rule = method_options(given), options.choice("risk-rule", risk_rule, RULES)
+    if output is not None:
+        check_target(Path(output), models.MANIFEST, "model", overwrite)
     conditions = read_task(task)
     typed = read_action_risk(Path(risk)) if risk else {}
-    examples, names = training_examples(Path(dataset), streams, chosen, ["skeleton"], up)
+    examples, names = training_examples(Path(dataset), given.get("streams"), chosen, ["skeleton"], given.get("up"))
     if unknown := set(typed) - {segment.label.casefold() for example in examples for segment in example.labels}:
         raise InputError(f"gives a risk for “{min(unknown)}”, which is not among the labels. Check its spelling.", risk)
-    with building(folder) as space:
+    # The folder is claimed first, so that a place that cannot be written fails before the training does its work.
+    with nullcontext() if output is None else building(Path(output)) as space:
         model = train_model([example.only(*names) for example in examples], chosen)
         risks = measured_risk(examples, conditions, rule) | {
             label: typed[label.casefold()] for label in model.classes if label.casefold() in typed
         }
         model = replace(model, action_risk=risks)
-        model.save(space.staged)
+        if space:
+            model.save(space.staged)
     return model
 
 
 def predict(
-    model: PathName, dataset: PathName, output: PathName, *, up: str | None = None, overwrite: bool = False
+    model: PathName | Model,
+    dataset: Input,
+    output: PathName | None = None,
+    *,
+    up: str | None = None,
+    overwrite: bool = False,
 ) -> pl.DataFrame:
-    """Label every recording of a data set. A span that the model rejects, or finds unlike any step, gets no row."""
-    loaded, target = load_model(Path(model)), options.new_file(output, (".csv", ".parquet"), overwrite)
-    pose = bool({"pose", "skeleton"} & set(loaded.columns))
-    examples, rows = load_examples(Path(dataset), STREAMS, False, pose, options.hints(None, up, None)), []
+    """Label a recording, or every recording of a data set.
+
+    Parameters
+    ----------
+    model : Model or path
+        What `train` returned, or its folder.
+    dataset : path, or anything that `analyze` takes
+        A data set, which needs no labels; a study, or a folder of them; or one recording.
+    output : path, optional
+        A .csv or .parquet file to write.
+    up : str, optional
+        The up axis of skeleton files, such as "y" or "-z", if it cannot be found.
+    overwrite : bool
+        Replace an earlier `output`.
+
+    Returns
+    -------
+    polars.DataFrame
+        A row for each segment: `recording`, `start_s` and `end_s` in seconds, `label`, and `confidence` from 0 to 1.
+        A span that the model rejects, or finds unlike any step, gets no row.
+
+    Examples
+    --------
+    >>> import ergoscope
+    >>> _ = ergoscope.demo("jobs/monday")
+    >>> model = ergoscope.train("jobs", epochs=2)
+    >>> ergoscope.predict(model, "jobs/monday/skeleton.parquet").columns
+    ['recording', 'start_s', 'end_s', 'label', 'confidence']
+    """
+    loaded = as_model(model)
+    target = None if output is None else options.new_file(output, (".csv", ".parquet"), overwrite)
+    examples, rows = examples_to_label(dataset, loaded, up), []
     for number, example in enumerate(examples):
         progress.report("Predicting", number / len(examples))
         rows += [
@@ -121,5 +196,6 @@ def predict(
             if segment.label != OTHER or OTHER in loaded.classes
         ]
     table = pl.DataFrame(rows, _PREDICTION_COLUMNS, orient="row").with_columns(pl.col("confidence").round(3))
-    write_table(table, target)
+    if target:
+        write_table(table, target)
     return table

@@ -4,16 +4,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
+from typing import Unpack, cast
 
 import cv2
 import numpy as np
 
-from ergoscope.activity.evaluation import Outcome, Scores, over_folds, score
+from ergoscope.activity.evaluation import BACKGROUND, Outcome, Scores, over_folds, score
 from ergoscope.activity.interface import Options, Trained
-from ergoscope.activity.model import load_model, train_model
+from ergoscope.activity.model import Model, train_model
+from ergoscope.activity.options import NetworkOptions, refuse_unknown
+from ergoscope.activity.results import PaperTables
 from ergoscope.activity.splits import SPLITS, Fold, folds
 from ergoscope.activity.tao.fusion import RULES
-from ergoscope.api.evaluation import BACKGROUND, run_fold
+from ergoscope.api.evaluation import run_fold
 from ergoscope.api.learning import method_options, training_examples
 from ergoscope.data.arrays import Array
 from ergoscope.data.errors import InputError
@@ -21,6 +24,7 @@ from ergoscope.data.example import Example
 from ergoscope.formats.files import write_text
 from ergoscope.pipeline import options
 from ergoscope.pipeline.options import PathName
+from ergoscope.pipeline.reading import as_model
 from ergoscope.report.pages import render
 from ergoscope.video.encode import jpeg
 
@@ -34,20 +38,43 @@ def tabulate(
     paper: str,
     split: str = "kfold",
     test_subjects: str | Sequence[str] | None = None,
-    epochs: int | None = None,
-    backbone: str | None = None,
-    c3d_weights: PathName | None = None,
-    seed: int = 0,
-) -> Tables:
-    """`parsa`: features against segmenters. `tao`: augmentations, fusion rules, and every subset of the modalities."""
+    **given: Unpack[NetworkOptions],
+) -> PaperTables:
+    """Make a paper's own comparisons on a data set.
+
+    Parameters
+    ----------
+    dataset : path
+        A labelled data set, or a folder of studies, as for `train`.
+    paper : {"parsa", "tao"}
+        Features against segmenters; or augmentations, fusion rules and every subset of the modalities.
+    split : {"kfold", "loso", "time", "half", "pamap2"}
+        As for `evaluate`.
+    test_subjects : str or list of str, optional
+        Test on these, and train on the rest.
+    **given
+        As for `train`: seed, epochs, backbone and c3d_weights.
+
+    Returns
+    -------
+    PaperTables
+        Each table's rows, by its title. Cells are text: the mean ± the deviation over folds, in percent or seconds.
+
+    Examples
+    --------
+    >>> import ergoscope
+    >>> _ = ergoscope.demo("jobs/monday")
+    >>> tables = ergoscope.tabulate("jobs", paper="parsa", split="time", epochs=1)
+    >>> [row["segmenter"] for row in tables["Features against segmenters"]]
+    ['d-tcn', 'ed-tcn', 'bilstm', 'svm']
+    """
+    refuse_unknown(tabulate, given, NetworkOptions)
     paper = options.choice("paper", paper, ("parsa", "tao"))
-    chosen = method_options(
-        epochs=epochs, backbone=backbone, c3d_weights=c3d_weights, seed=seed, video_features="image"
-    )
+    chosen = method_options({**given, "video_features": "image"})
     examples, _ = training_examples(Path(dataset), None, chosen)
     classes = sorted({segment.label for example in examples for segment in example.labels})
-    divided = list(folds(examples, options.choice("split", split, SPLITS), options.names(test_subjects), seed))
-    return (_parsa if paper == "parsa" else _tao)(divided, classes, chosen)
+    divided = list(folds(examples, options.choice("split", split, SPLITS), options.names(test_subjects), chosen.seed))
+    return cast(PaperTables, (_parsa if paper == "parsa" else _tao)(divided, classes, chosen))
 
 
 def _row(scores: list[Scores], classes: Sequence[str], figures: Sequence[str]) -> Scores:
@@ -121,12 +148,39 @@ def _tao(divided: list[Fold], classes: list[str], chosen: Options) -> Tables:
     return tables
 
 
-def images(dataset: PathName, output: PathName, *, model: PathName | None = None, overwrite: bool = False) -> Path:
-    """A page of what Tao et al.'s classifiers see of each class. A model with `frame-cnn` adds its activation maps."""
-    target, trained = (
-        options.new_file(output, (".html",), overwrite),
-        load_model(Path(model)).trained if model else None,
-    )
+def images(
+    dataset: PathName, output: PathName, *, model: PathName | Model | None = None, overwrite: bool = False
+) -> Path:
+    """Write a page of what Tao et al.'s classifiers see of each class.
+
+    Parameters
+    ----------
+    dataset : path
+        A labelled data set with an imu or a video stream.
+    output : path
+        The .html page to write.
+    model : Model or path, optional
+        One with `frame-cnn` adds its activation maps.
+    overwrite : bool
+        Replace an earlier `output`.
+
+    Returns
+    -------
+    pathlib.Path
+        The page.
+
+    Examples
+    --------
+    >>> import ergoscope, numpy as np, pathlib, polars as pl
+    >>> pathlib.Path("job/imu").mkdir(parents=True)
+    >>> time_s = np.arange(400) / 50
+    >>> axes = {f"gyro_{axis}": np.sin(time_s**2) for axis in "xyz"}
+    >>> pl.DataFrame({"time_s": time_s, **axes}).write_csv("job/imu/ann.csv")
+    >>> pl.DataFrame({"start_s": [0, 4], "end_s": [4, 8], "label": ["slow", "fast"]}).write_csv("job/labels.csv")
+    >>> ergoscope.images("job", "images.html").name
+    'images.html'
+    """
+    target, trained = options.new_file(output, (".html",), overwrite), as_model(model).trained if model else None
     examples, _ = training_examples(Path(dataset), None, Options(video_features="image"))
     first = {
         segment.label: (example, segment)

@@ -1,8 +1,10 @@
 """Commands that learn a job's steps."""
 
+from collections.abc import Callable
+from inspect import Signature, signature
 from json import dumps
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option, Typer
 
@@ -15,32 +17,61 @@ app = Typer()
 Dataset = Annotated[
     Path, Argument(metavar="DATASET", help="labels.csv beside video/, skeleton/, imu/ or features/; or studies.")
 ]
-_METHODS = (
+_RECOGNISERS = (
     "default, ed-tcn, d-tcn, bilstm, svm, ms-tcn, frequency-cnn, "
     "orientation-cnn, frame-cnn, clip-cnn, four-modal or sparse-network."
 )
-Method = Annotated[str, Option(metavar="NAME", help=_METHODS)]
-Streams = Annotated[str | None, Option(metavar="imu,skeleton", help="The streams to learn from. The default is all.")]
-Seed = Annotated[int, Option(metavar="N", help="The same seed gives the same model.")]
-Epochs = Annotated[int | None, Option(metavar="N", help="For networks. Each method has its own default.")]
-VideoFeatures = Annotated[
-    str | None, Option(metavar="pose|image|both|fine-tuned|p-cnn", help="What to take from video.")
-]
-Backbone = Annotated[
-    str | None, Option(metavar="NAME", help="A timm model, such as vgg16.tv_in1k. The default is ResNet-18.")
-]
-C3d = Annotated[Path | None, Option(metavar="FILE", help="C3D's weights, for clip-cnn.")]
-Augment = Annotated[str | None, Option(metavar="none|kinematic|jitter|both", help="For the -cnn methods.")]
-Fusion = Annotated[str | None, Option(metavar="RULE", help="For four-modal: [weighted-]average or [weighted-]maximum.")]
-NodeFeatures = Annotated[str | None, Option(metavar="statistics|raw", help="For sparse-network.")]
+Split = Annotated[str, Option(metavar="kfold|loso|half|time|pamap2", help="The first two test on unseen people.")]
+TestSubjects = Annotated[str | None, Option(metavar="A,B", help="Test on these, and train on the rest.")]
+Command = Callable[..., None]
+
+
+def _network_options(
+    seed: Annotated[int, Option(metavar="N", help="The same seed gives the same model.")] = 0,
+    epochs: Annotated[int | None, Option(metavar="N", help="For networks. Each method has its own default.")] = None,
+    backbone: Annotated[
+        str | None, Option(metavar="NAME", help="A timm model, such as vgg16.tv_in1k. The default is ResNet-18.")
+    ] = None,
+    c3d_weights: Annotated[Path | None, Option(metavar="FILE", help="C3D's weights, for clip-cnn.")] = None,
+) -> None: ...
+
+
+def _training_options(
+    method: Annotated[str, Option(metavar="NAME", help=_RECOGNISERS)] = "default",
+    streams: Annotated[
+        str | None, Option(metavar="imu,skeleton", help="The streams to learn from. The default is all.")
+    ] = None,
+    video_features: Annotated[
+        str | None, Option(metavar="pose|image|both|fine-tuned|p-cnn", help="What to take from video.")
+    ] = None,
+    augment: Annotated[str | None, Option(metavar="none|kinematic|jitter|both", help="For the -cnn methods.")] = None,
+    fusion: Annotated[
+        str | None, Option(metavar="RULE", help="For four-modal: [weighted-]average or [weighted-]maximum.")
+    ] = None,
+    node_features: Annotated[str | None, Option(metavar="statistics|raw", help="For sparse-network.")] = None,
+    up: Up = None,
+) -> None: ...
+
+
+def _taking(*lists: Command) -> Callable[[Command], Command]:
+    """Show Typer the parameters of the `lists` in place of a command's `**given`, which then receives them."""
+
+    def extended(command: Command) -> Command:
+        every = [one for source in (command, *lists) for one in signature(source).parameters.values()]
+        named = [one for one in every if one.kind != one.VAR_KEYWORD]
+        named.sort(key=lambda one: (one.default is not one.empty, one.name not in ("method", "streams")))
+        command.__signature__ = Signature(named)  # type: ignore[attr-defined]
+        command.__annotations__ = {one.name: one.annotation for one in named}
+        return command
+
+    return extended
 
 
 @app.command()
+@_taking(_training_options, _network_options)
 def train(
     dataset: Dataset,
     output: Annotated[Path, Option("-o", "--output", metavar="MODEL", help="The folder to write.")],
-    method: Method = "default",
-    streams: Streams = None,
     task: TaskFile = None,
     risk: Annotated[
         Path | None, Option(metavar="FILE", help="A table of label and reba, to type each action's risk.")
@@ -48,19 +79,11 @@ def train(
     risk_rule: Annotated[
         str, Option(metavar="median|max-of-means", help="How frames give an action's risk.")
     ] = "median",
-    seed: Seed = 0,
-    epochs: Epochs = None,
-    video_features: VideoFeatures = None,
-    backbone: Backbone = None,
-    c3d_weights: C3d = None,
-    augment: Augment = None,
-    fusion: Fusion = None,
-    node_features: NodeFeatures = None,
-    up: Up = None,
     overwrite: Overwrite = False,
+    **given: Any,
 ) -> None:
     """Learn the steps of a job from labelled recordings."""
-    model = ergoscope.train(**locals())
+    model = ergoscope.train(dataset, output, task=task, risk=risk, risk_rule=risk_rule, overwrite=overwrite, **given)
     say(
         *filter(None, [model.trained.settings.get("note")]),
         f"{output}: {len(model.classes)} classes, from {' and '.join(model.streams)}.",
@@ -70,24 +93,23 @@ def train(
 @app.command()
 def predict(
     model: Annotated[Path, Argument(metavar="MODEL")],
-    dataset: Annotated[Path, Argument(metavar="DATASET", help="It needs no labels.")],
+    dataset: Annotated[
+        Path, Argument(metavar="INPUT", help="A recording, a study, or a data set, which needs no labels.")
+    ],
     output: Annotated[Path, Option("-o", "--output", metavar="OUT.csv")],
     up: Up = None,
     overwrite: Overwrite = False,
 ) -> None:
-    """Label every recording of a data set."""
+    """Label a recording, or every recording of a data set."""
     say(f"{output}: {len(ergoscope.predict(**locals()))} segments.")
 
 
 @app.command()
+@_taking(_training_options, _network_options)
 def evaluate(
     dataset: Dataset,
-    method: Method = "default",
-    split: Annotated[
-        str, Option(metavar="kfold|loso|half|time|pamap2", help="The first two test on unseen people.")
-    ] = "kfold",
-    test_subjects: Annotated[str | None, Option(metavar="A,B", help="Test on these, and train on the rest.")] = None,
-    streams: Streams = None,
+    split: Split = "kfold",
+    test_subjects: TestSubjects = None,
     window: Annotated[
         float | None, Option(metavar="SECONDS", min=0.1, help="Judge each window of this length alone.")
     ] = None,
@@ -98,19 +120,12 @@ def evaluate(
         Path | None, Option("-o", "--output", metavar="OUT.html", help="Write the confusion matrix and ribbons.")
     ] = None,
     json: Annotated[bool, Option("--json", help="Print every figure as JSON.")] = False,
-    seed: Seed = 0,
-    epochs: Epochs = None,
-    video_features: VideoFeatures = None,
-    backbone: Backbone = None,
-    c3d_weights: C3d = None,
-    augment: Augment = None,
-    fusion: Fusion = None,
-    node_features: NodeFeatures = None,
-    up: Up = None,
     overwrite: Overwrite = False,
+    **given: Any,
 ) -> None:
     """Train and test a method, on people whom it has not seen."""
-    scores = ergoscope.evaluate(**{name: value for name, value in locals().items() if name != "json"})
+    given |= {"split": split, "test_subjects": test_subjects, "window": window, "background": background}
+    scores: dict[str, Any] = dict(ergoscope.evaluate(dataset, output=output, overwrite=overwrite, **given))
     if json:
         say(dumps(scores))
         return
@@ -124,18 +139,19 @@ def evaluate(
 
 
 @app.command()
+@_taking(_network_options)
 def tabulate(
     dataset: Dataset,
     paper: Annotated[str, Option(metavar="parsa|tao", help="Whose comparisons to make.")],
-    split: Annotated[str, Option(metavar="kfold|loso|half|time|pamap2")] = "kfold",
-    test_subjects: Annotated[str | None, Option(metavar="A,B")] = None,
-    epochs: Epochs = None,
-    backbone: Backbone = None,
-    c3d_weights: C3d = None,
-    seed: Seed = 0,
+    split: Split = "kfold",
+    test_subjects: TestSubjects = None,
+    **given: Any,
 ) -> None:
     """Make a paper's tables on a data set."""
-    for title, rows in ergoscope.tabulate(**locals()).items():
+    tables: dict[str, Any] = dict(
+        ergoscope.tabulate(dataset, paper=paper, split=split, test_subjects=test_subjects, **given)
+    )
+    for title, rows in tables.items():
         say_table(title, rows)
 
 

@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from ergoscope.activity.model import Model
 from ergoscope.data import progress
 from ergoscope.data.cache import cache_path
 from ergoscope.data.errors import InputError, NoPersonError
-from ergoscope.data.example import Example
+from ergoscope.data.example import STREAMS, Example
 from ergoscope.data.skeleton import Skeleton
 from ergoscope.formats.capture import Hints
 from ergoscope.formats.dataset import Entry, list_dataset
@@ -20,15 +22,15 @@ from ergoscope.formats.label_files import read_labels
 from ergoscope.formats.labels import as_timeline
 from ergoscope.formats.skeleton_table import read_our_skeletons, write_skeletons
 from ergoscope.formats.skeletons import read_skeletons
-from ergoscope.pipeline.reading import Reading
-from ergoscope.pipeline.recordings import read_recording
+from ergoscope.pipeline.reading import Reading, reading
+from ergoscope.pipeline.recordings import Input, read_recording
+from ergoscope.pipeline.steps import for_a_model
 from ergoscope.study.store import is_study, load_study
 
 
 def load_examples(folder: Path, streams: Sequence[str], labelled: bool, pose: bool, hints: Hints) -> list[Example]:
     """With the given `streams` only. `pose` also estimates the worker's skeleton from each video."""
-    studies = [path for path in (folder, *sorted(folder.glob("*"))) if is_study(path)]
-    if studies:
+    if studies := _studies(folder):
         return [load_study(path).example(path.name).only(*streams, "video") for path in studies]
     entries = [entry for entry in list_dataset(folder, labelled) if entry.label_file or not labelled]
     examples: list[Example] = []
@@ -37,6 +39,29 @@ def load_examples(folder: Path, streams: Sequence[str], labelled: bool, pose: bo
             progress.report("Reading recordings", len(examples) / len(entries))
             examples.append(example)
     return [replace(one, pose=cached_pose(one.video)) if pose and one.video else one for one in examples]
+
+
+def examples_to_label(source: Input, model: Model, up: str | None) -> list[Example]:
+    """The recordings of a data set or of studies, or the one recording that any other input holds."""
+    how, path = reading(model=model, up=up), Path(source) if isinstance(source, str | PathLike) else None
+    if path and _is_dataset(path):
+        return load_examples(path, STREAMS, False, bool({"pose", "skeleton"} & set(model.columns)), how.hints)
+    example = for_a_model(read_recording(source, how))
+    # A file goes by the name that it would have in a data set's labels.
+    return [replace(example, name=Path(path.name.removesuffix(".gz")).stem) if path and path.is_file() else example]
+
+
+def _studies(folder: Path) -> list[Path]:
+    return [path for path in (folder, *sorted(folder.glob("*"))) if is_study(path)]
+
+
+def _is_dataset(path: Path) -> bool:
+    """Any other folder is taken for a device's export."""
+    return path.is_dir() and (
+        bool(_studies(path))
+        or any(child.name.casefold() in STREAMS and child.is_dir() for child in path.iterdir())
+        or any(file.suffix.lower() in NATIVE for depth in ("*", "*/*") for file in path.glob(depth))
+    )
 
 
 def _load(entry: Entry, streams: Sequence[str], labelled: bool, hints: Hints) -> Example:

@@ -1,6 +1,6 @@
 """Classifying windows by themselves. It suits short clips of one action, and long bouts of one activity."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
@@ -23,6 +23,7 @@ from ergoscope.data.series import usual_step_s
 from ergoscope.data.signals import Signals, resample
 
 BOUT_WINDOW_S = 5.0
+CLIP_SAMPLES, BOUT_SAMPLES = 64, 125
 MOST_WINDOWS = 5000
 _WIDE = 100
 """Inputs with more channels than this are features already, and are only averaged."""
@@ -33,7 +34,7 @@ def _windows(
 ) -> Iterator[Array]:
     """For each sensor, or for the one input: (windows, channels, samples)."""
     data = example.timed[name]
-    samples = (64 if clips else 125) if name == "imu" else 32
+    samples = (CLIP_SAMPLES if clips else BOUT_SAMPLES) if name == "imu" else 32
     start_s, end_s = example.span_s
     if clips:
         # Clips are stretched to one length, so that a quick gesture looks like a slow one.
@@ -90,13 +91,27 @@ def fit(
             gathered.append(list(_windows(example, name, names, starts_s, length_s, clips)))
             truth += [classes.index(label) for label in labels]
             groups += [example.subject] * len(labels)
+    sensors = list(by_sensor(names).values()) if name == "imu" else [[]]
+    stacked = (np.concatenate(parts) for parts in zip(*gathered))
+    return fit_windows(stacked, sensors, np.array(truth), np.array(groups), len(classes), clips, rng)
+
+
+def fit_windows(
+    stacked: Iterable[Array],
+    sensors: Sequence[list[str]],
+    truth: Array,
+    groups: Array,
+    classes: int,
+    clips: bool,
+    rng: np.random.Generator,
+) -> tuple[Trained, Array, Array]:
+    """As `fit`, from the windows of each of the `sensors`. One without names of axes is plain channels."""
     trained, blocks = Trained(), []
-    for sensor, parts in enumerate(zip(*gathered)):
-        windows = np.concatenate(parts)
-        if name == "imu" and not clips:
-            windows = augmented(windows, list(by_sensor(names).values())[sensor], rng)
+    for sensor, (windows, names) in enumerate(zip(stacked, sensors)):
+        if names and not clips:
+            windows = augmented(windows, names, rng)
         # Filters tell much of a lone sensor. With several, they mostly learn the training people's gait.
-        count = max(12, 160 // len(gathered[0])) if clips else max(2, 60 // len(gathered[0]) ** 2)
+        count = max(12, 160 // len(sensors)) if clips else max(2, 60 // len(sensors) ** 2)
         kernels = random_kernels(rng, windows, count)
         if clips:
             shapes = random_kernels(rng, windows / (windows.std(2, keepdims=True) + np.float32(0.1)), count)
@@ -104,9 +119,9 @@ def fit(
         trained.put(f"kernels{sensor}", kernels)
         blocks.append(in_blocks(partial(_describe, kernels, clips), windows))
     known = np.any([np.isfinite(block[:, 0]) for block in blocks], axis=0)
-    blocks, subjects = [block[known] for block in blocks], np.array(groups)[known]
-    trained.put("ridge", fit_ridge(blocks, np.array(truth)[known], subjects, len(classes)))
-    return trained, np.hstack(blocks), subjects
+    blocks = [block[known] for block in blocks]
+    trained.put("ridge", fit_ridge(blocks, truth[known], groups[known], classes))
+    return trained, np.hstack(blocks), groups[known]
 
 
 def logits(
@@ -116,6 +131,10 @@ def logits(
     clips, span_s = settings["mode"] == "clips", edges_s[-1] - edges_s[0]
     length_s = span_s if clips and len(edges_s) == 2 else settings["window_s"]
     starts_s = ((edges_s[1:] + edges_s[:-1] - length_s) / 2).clip(edges_s[0], max(edges_s[0], edges_s[-1] - length_s))
-    windows = _windows(example, name, settings["inputs"][name], starts_s, length_s, clips)
+    return window_logits(trained, _windows(example, name, settings["inputs"][name], starts_s, length_s, clips), clips)
+
+
+def window_logits(trained: Trained, windows: Iterable[Array], clips: bool) -> tuple[Array, Array]:
+    """As `logits`, from each sensor's windows."""
     blocks = [in_blocks(partial(_describe, trained.get(f"kernels{n}"), clips), part) for n, part in enumerate(windows)]
     return ridge_logits(trained.get("ridge"), blocks), np.hstack(blocks)

@@ -26,7 +26,6 @@ from ergoscope.activity.interface import (
 from ergoscope.activity.step_features import step_blocks
 from ergoscope.data.arrays import Array
 from ergoscope.data.example import Example
-from ergoscope.data.extras import needs
 
 EPOCHS = {"ed-tcn": 200, "d-tcn": 200, "bilstm": 200, "ms-tcn": 50}
 FILTER_STEPS = (15, 51)
@@ -60,14 +59,16 @@ def fit(examples: Sequence[Example], classes: Sequence[str], options: Options) -
     rows = [standardised(one, trained.tensors["mean"], trained.tensors["deviation"]) for one in raw]
     truth = [classes_at(example, classes, steps(example, settings["hop_s"])[1] + 1e-3) for example in examples]
     if options.method == "svm":
-        trained.put("svm", _fit_svm(np.vstack(rows), np.concatenate(truth), len(classes), options.seed))
+        trained.put("svm", fit_svm(np.vstack(rows), np.concatenate(truth), len(classes), options.seed))
     else:
-        trained.put("network", _fit_network(rows, truth, settings, options))
+        trained.put("network", fit_network(rows, truth, settings, options))
     return trained
 
 
-def _fit_svm(rows: Array, truth: Array, classes: int, seed: int) -> dict[str, Array]:
-    machine = needs("sklearn.svm").LinearSVC(loss="squared_hinge", dual=False, tol=1e-2, random_state=seed)
+def fit_svm(rows: Array, truth: Array, classes: int, seed: int) -> dict[str, Array]:
+    from sklearn.svm import LinearSVC
+
+    machine = LinearSVC(loss="squared_hinge", dual=False, tol=1e-2, random_state=seed)
     machine.fit(rows[truth != UNKNOWN], truth[truth != UNKNOWN])
     planes = np.column_stack([machine.coef_, machine.intercept_])
     every = np.zeros((classes, planes.shape[1]), np.float32)
@@ -82,7 +83,9 @@ def _network(settings: dict[str, Any]) -> Any:
     return NETWORKS[settings["method"]](sum(settings["widths"].values()), settings["classes"], settings["filter_steps"])
 
 
-def _fit_network(rows: list[Array], truth: list[Array], settings: dict[str, Any], options: Options) -> dict[str, Array]:
+def fit_network(
+    rows: list[Array], truth: list[Array], settings: dict[str, Any], options: Options, batch: int = 0
+) -> dict[str, Array]:
     from ergoscope.activity.torch_tools import DEVICE, optimise, tensor, torch, weights_of
 
     torch.manual_seed(options.seed)
@@ -111,21 +114,26 @@ def _fit_network(rows: list[Array], truth: list[Array], settings: dict[str, Any]
                 total += 0.15 * (logs[..., 1:] - logs[..., :-1].detach()).square().clamp(max=16).mean()
         return total
 
-    batch = 1 if multistage else max(1, min(8, len(pieces) // 5))
+    batch = batch or (1 if multistage else max(1, min(8, len(pieces) // 5)))
     optimise(optimiser, loss_of, len(pieces), batch, options.epochs or EPOCHS[options.method])
     return weights_of(network)
+
+
+def step_logits(trained: Trained, rows: Array) -> Array:
+    """From standardised (sequences, steps, features) to (sequences, steps, classes)."""
+    if trained.settings["method"] == "svm":
+        planes = trained.tensors["svm/planes"]
+        return rows @ planes[:, :-1].T + planes[:, -1]
+    from ergoscope.activity.torch_tools import in_batches, restored
+
+    network = restored(_network(trained.settings), trained.get("network"))
+    return in_batches(lambda x: network(x)[-1], rows.transpose(0, 2, 1), 256).transpose(0, 2, 1)
 
 
 def predict(trained: Trained, example: Example) -> Prediction:
     settings, tensors = trained.settings, trained.tensors
     raw = _side_by_side(_inputs(example, settings), settings["widths"])
     rows = standardised(raw, tensors["mean"], tensors["deviation"])
-    if settings["method"] == "svm":
-        logits = rows @ tensors["svm/planes"][:, :-1].T + tensors["svm/planes"][:, -1]
-    else:
-        from ergoscope.activity.torch_tools import in_batches, restored
-
-        network = restored(_network(settings), trained.get("network"))
-        logits = in_batches(lambda x: network(x)[-1], rows.T[None], 1)[0].T
+    logits = step_logits(trained, rows[None])[0]
     classes = np.where(np.isnan(raw).all(1), UNKNOWN, logits.argmax(1))
     return Prediction(steps(example, settings["hop_s"])[0], classes, softmax(logits).max(1))

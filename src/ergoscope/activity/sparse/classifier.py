@@ -34,8 +34,15 @@ def on_sphere(atoms: Array, rows: Array) -> list[Array]:
 
 def classify(atoms: Array, atom_classes: Array, rows: Array, classes: int) -> tuple[Array, Array]:
     """Each row's class, by the smallest class residual, and its concentration index, from 0 to 1."""
+    residuals, index = class_residuals(atoms, atom_classes, rows, classes)
+    return residuals.argmin(1), index
+
+
+def class_residuals(atoms: Array, atom_classes: Array, rows: Array, classes: int) -> tuple[Array, Array]:
+    """What each class's atoms leave of each row, from 0 to about 1, and the row's concentration index."""
     if len(rows) > 4096:
-        parts = [classify(atoms, atom_classes, part, classes) for part in np.array_split(rows, 1 + len(rows) // 4096)]
+        pieces = np.array_split(rows, 1 + len(rows) // 4096)
+        parts = [class_residuals(atoms, atom_classes, part, classes) for part in pieces]
         return np.concatenate([part[0] for part in parts]), np.concatenate([part[1] for part in parts])
     atoms, rows = on_sphere(atoms, rows)
     codes = lasso(atoms, rows, PENALTY)
@@ -43,4 +50,4 @@ def classify(atoms: Array, atom_classes: Array, rows: Array, classes: int) -> tu
     residuals = [np.linalg.norm(rows - codes[:, own] @ atoms[own], axis=1) for own in members]
     mass = np.column_stack([np.abs(codes[:, own]).sum(1) for own in members])
     share = mass.max(1) / (mass.sum(1) + 1e-12)
-    return np.argmin(residuals, axis=0), ((classes * share - 1) / (classes - 1)).clip(0, 1)
+    return np.column_stack(residuals), ((classes * share - 1) / (classes - 1)).clip(0, 1)

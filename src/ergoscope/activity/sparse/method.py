@@ -70,7 +70,7 @@ def _segments(
     return np.vstack(rows)
 
 
-def _fit_nodes(rows: dict[str, Array], truth: Array, settings: dict[str, Any]) -> Trained:
+def fit_nodes(rows: dict[str, Array], truth: Array, settings: dict[str, Any]) -> Trained:
     atoms = np.concatenate([np.flatnonzero(truth == label)[:ATOMS_PER_CLASS] for label in np.unique(truth)])
     trained = Trained(settings, {"classes": truth[atoms]})
     for sensor, own in rows.items():
@@ -112,13 +112,13 @@ def fit(examples: Sequence[Example], classes: Sequence[str], options: Options) -
     if not rows:
         raise InputError("The sensors are silent in all the labelled time. Check the labels' times.")
     settings["nodes"] = {sensor: settings["nodes"][sensor] for sensor in rows}
-    trained = _fit_nodes(rows, truth, settings)
+    trained = fit_nodes(rows, truth, settings)
 
     # Thresholds are set on a third of the people, by a model of the others; with one person, on a third of the
     # segments.
     subject = np.unique([example.subject for example in examples], return_inverse=True)[1][owner]
     held = (subject if subject.any() else np.arange(len(truth))) % 3 == 1
-    trial = _fit_nodes(
+    trial = fit_nodes(
         {sensor: np.where(np.isfinite(own[~held]).any(), own[~held], 0) for sensor, own in rows.items()},
         truth[~held],
         settings,

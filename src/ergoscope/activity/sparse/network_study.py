@@ -26,7 +26,7 @@ def network_tables(model: Model, test: Sequence[Example], seed: int) -> dict[str
         list(model.trained.settings["nodes"]),
         np.random.default_rng(seed),
     )
-    sent = [transmissions(model.trained, model.select_inputs(example)) for example in test]
+    sent = [transmissions(model.trained, model.fitted_to(example)) for example in test]
 
     def judge(heard: Sequence[Mapping[str, bytes]]) -> Scores:
         counts = np.zeros(3)

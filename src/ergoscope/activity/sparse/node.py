@@ -1,6 +1,7 @@
 """A sensor node. It knows its own part of the model, and speaks only when its own test passes."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -22,6 +23,13 @@ def message_type(dimensions: int) -> np.dtype:
     return np.dtype([("end_ms", "<u4"), ("length", "u1"), ("features", "<f2", (dimensions,))])
 
 
+def segment_features(kind: str, brief: bool, windows: Array) -> Array:
+    """`brief` segments hold one-off actions, in which the order of events matters."""
+    if kind == "raw":
+        return windows.reshape(len(windows), -1).copy()
+    return np.hstack([statistics(windows), *([piecewise_statistics(windows, 5)] if brief else [])])
+
+
 def describe(signals: Signals, names: list[str], end_s: Array, length_s: Array, settings: dict[str, Any]) -> Array:
     """A row for each segment; NaN if most of it is missing."""
     kind, clock_s = settings["node_features"], signals.time_s
@@ -29,13 +37,7 @@ def describe(signals: Signals, names: list[str], end_s: Array, length_s: Array, 
     clean = Signals(clock_s, signals.names, values)
     channels = clean.columns(names) if kind == "raw" else sensor_channels(clean, names, clock_s)
 
-    def features(windows: Array) -> Array:
-        if kind == "raw":
-            return windows.reshape(len(windows), -1).copy()
-        return np.hstack(
-            [statistics(windows), *([piecewise_statistics(windows, 5)] if len(settings["lengths_s"]) > 1 else [])]
-        )
-
+    features = partial(segment_features, kind, len(settings["lengths_s"]) > 1)
     rows = []
     for part in np.array_split(np.arange(len(end_s)), 1 + len(end_s) // 2000):
         time_s = end_s[part, None] - length_s[part, None] * np.linspace(1, 0, SAMPLES[kind], endpoint=False)

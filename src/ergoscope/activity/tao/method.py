@@ -103,12 +103,12 @@ def fit(examples: Sequence[Example], classes: Sequence[str], options: Options) -
         rows, truth = np.concatenate(copies), np.concatenate(truths)
         settings["shapes"][modality] = rows.shape[1:]
         trained.put(
-            modality, _fit_one(modality, rows, np.tile(truth[truth != UNKNOWN], len(copies)), len(classes), options)
+            modality, fit_modality(modality, rows, np.tile(truth[truth != UNKNOWN], len(copies)), len(classes), options)
         )
     return trained
 
 
-def _fit_one(modality: str, rows: Array, truth: Array, classes: int, options: Options) -> dict[str, Array]:
+def fit_modality(modality: str, rows: Array, truth: Array, classes: int, options: Options) -> dict[str, Array]:
     torch.manual_seed(options.seed)
     mean, deviation = mean_and_deviation(rows.reshape(-1, 1 if modality == "frequency-cnn" else rows.shape[-1]))
     deviation = deviation + np.float32(0.1 * deviation.mean())

@@ -1,0 +1,82 @@
+"""Models and options, as a Python user meets them."""
+
+import shutil
+from inspect import signature
+
+import pytest
+from typer.testing import CliRunner
+
+import ergoscope
+from ergoscope.activity.options import NetworkOptions, TrainingOptions
+from ergoscope.activity.results import ClassFigures, Evaluation, Figures, FoldFigures
+from ergoscope.cli import learn
+
+
+@pytest.fixture(scope="module")
+def model(sensor_data):
+    return ergoscope.train(sensor_data)
+
+
+def test_a_model_and_its_parts_print_briefly(model):
+    assert repr(model) == "<Model: default, from imu, 3 classes (hammering, sawing, sweeping)>"
+    assert max(len(repr(part)) for part in (model.trained, model.options)) < 240
+
+
+def test_saving_destroys_nothing_unasked(model, sensor_data, tmp_path):
+    folder = model.save(str(tmp_path / "new/model"))
+    (folder / "notes.txt").write_text("mine")
+    for taken in (folder, folder / "notes.txt"):
+        with pytest.raises(ergoscope.InputError, match="another name"):
+            model.save(taken)
+    model.save(folder, overwrite=True)
+    assert sorted(path.name for path in folder.iterdir()) == ["model.json", "notes.txt", "tensors.safetensors"]
+    loaded = ergoscope.Model.load(str(folder))
+    assert ergoscope.predict(loaded, sensor_data).equals(ergoscope.predict(model, sensor_data))
+
+
+def test_predict_takes_a_file_an_export_and_a_study(model, sensor_data, tmp_path):
+    file, expected = sensor_data / "imu/p0.parquet", ergoscope.predict(model, sensor_data).filter(recording="p0")
+    (tmp_path / "export/p0").mkdir(parents=True)
+    shutil.copy(file, tmp_path / "export/p0")
+    ergoscope.analyze(file, tmp_path / "study/p0", model=model)
+    for source in (file, tmp_path / "export/p0", tmp_path / "study/p0"):
+        assert ergoscope.predict(model, source).equals(expected)
+    arguments = ["predict", model.save(tmp_path / "model"), file, "-o", tmp_path / "out.csv"]
+    assert "3 segments" in CliRunner().invoke(learn.app, list(map(str, arguments))).output
+    with pytest.raises(ergoscope.InputError, match="missing"):
+        ergoscope.predict(model, tmp_path / "missing.csv")
+
+
+def test_evaluate_has_its_types_keys(sensor_data):
+    scores = ergoscope.evaluate(sensor_data, test_subjects="p2")
+    parts = [scores, scores["spread"], scores["folds"][0], scores["per_class"]["sawing"]]
+    for part, kind in zip(parts, (Evaluation, Figures, FoldFigures, ClassFigures)):
+        assert set(part) == set(kind.__annotations__)
+
+
+def test_predictions_go_straight_into_the_metrics(model, sensor_data):
+    scores = ergoscope.timeline_metrics(sensor_data / "labels.csv", ergoscope.predict(model, sensor_data))
+    assert min(scores.values()) > 95
+
+
+@pytest.mark.parametrize(
+    ("name", "keywords", "message"),
+    [
+        ("train", {"epoch": 1}, "Did you mean “epochs”"),
+        ("evaluate", {"test_subject": "a"}, "Did you mean “test_subjects”"),
+        ("tabulate", {"paper": "tao", "fusion": "maximum"}, "no option “fusion”"),
+        ("evaluate", {"window": -1}, "--window"),
+    ],
+)
+def test_bad_keywords(name, keywords, message):
+    with pytest.raises(ergoscope.InputError, match=message):
+        getattr(ergoscope, name)("nowhere", **keywords)
+
+
+@pytest.mark.parametrize(
+    ("name", "shared_options"),
+    [("train", TrainingOptions), ("evaluate", TrainingOptions), ("tabulate", NetworkOptions)],
+)
+def test_a_command_has_its_functions_options(name, shared_options):
+    command, function = (set(signature(getattr(home, name)).parameters) for home in (learn, ergoscope))
+    assert command - {"json"} == function - {"given"} | set(shared_options.__annotations__)
