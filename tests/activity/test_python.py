@@ -7,7 +7,6 @@ import pytest
 from typer.testing import CliRunner
 
 import ergoscope
-from ergoscope.activity.options import NetworkOptions, TrainingOptions
 from ergoscope.activity.results import ClassFigures, Evaluation, Figures, FoldFigures
 from ergoscope.cli import learn
 
@@ -73,10 +72,7 @@ def test_bad_keywords(name, keywords, message):
         getattr(ergoscope, name)("nowhere", **keywords)
 
 
-@pytest.mark.parametrize(
-    ("name", "shared_options"),
-    [("train", TrainingOptions), ("evaluate", TrainingOptions), ("tabulate", NetworkOptions)],
-)
-def test_a_command_has_its_functions_options(name, shared_options):
+@pytest.mark.parametrize("name", ["train", "evaluate", "tabulate"])
+def test_a_command_has_its_functions_options(name):
     command, function = (set(signature(getattr(home, name)).parameters) for home in (learn, ergoscope))
-    assert command - {"json"} == function - {"given"} | set(shared_options.__annotations__)
+    assert command - {"json"} == function

@@ -102,3 +102,8 @@ def over_folds(folds: Sequence[Scores], classes: Sequence[str]) -> Scores:
         "classes": list(classes),
         **{name: pooled[name] for name in ("per_class", "confusion", "segments")},
     }
+
+
+def mean_and_spread(scores: list[Scores], classes: Sequence[str], figures: Sequence[str]) -> Scores:
+    total = over_folds(scores, classes)
+    return {name: f"{total[name]:.1f} ± {total['spread'][name]:.1f}" for name in figures}

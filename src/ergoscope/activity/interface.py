@@ -138,5 +138,6 @@ def are_clips(examples: Sequence[Example]) -> bool:
 
 
 def softmax(logits: Array) -> Array:
+    """Not SciPy's, whose import takes longer than labelling a short recording."""
     weights = np.exp(logits - logits.max(-1, keepdims=True))
     return weights / weights.sum(-1, keepdims=True)

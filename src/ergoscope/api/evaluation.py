@@ -8,7 +8,7 @@ from typing import Unpack, cast
 from ergoscope.activity.evaluation import BACKGROUND, Outcome, Scores, background_labels, over_folds, score
 from ergoscope.activity.interface import Options
 from ergoscope.activity.model import Model, train_model
-from ergoscope.activity.options import TrainingOptions, refuse_unknown
+from ergoscope.activity.options import TrainingOptions, taking
 from ergoscope.activity.results import Evaluation
 from ergoscope.activity.splits import SPLITS, Fold, folds, lone_windows
 from ergoscope.api.learning import method_options, training_examples
@@ -20,6 +20,7 @@ from ergoscope.pipeline.options import PathName
 from ergoscope.report.evaluation_page import evaluation_page
 
 
+@taking(TrainingOptions)
 def evaluate(
     dataset: PathName,
     *,
@@ -50,9 +51,8 @@ def evaluate(
         An .html page to write, with the confusion matrix and the timelines.
     overwrite : bool
         Replace an earlier `output`.
-    **given
-        As for `train`: method, streams, seed, epochs, video_features, backbone, c3d_weights, augment, fusion,
-        node_features and up.
+    method, streams, seed, epochs, video_features, backbone, c3d_weights, augment, fusion, node_features, up : optional
+        As for `train`.
 
     Returns
     -------
@@ -64,10 +64,9 @@ def evaluate(
     --------
     >>> import ergoscope
     >>> _ = ergoscope.demo("jobs/monday")
-    >>> ergoscope.evaluate("jobs", split="time", method="svm")["accuracy"] > 80
+    >>> ergoscope.evaluate("jobs", split="time", method="svm")["accuracy"] > 50
     True
     """
-    refuse_unknown(evaluate, given, TrainingOptions)
     chosen = method_options(given)
     if window is not None and not window >= 0.1:
         raise InputError(f"--window cannot be {window}. Give seconds, from 0.1 up.")

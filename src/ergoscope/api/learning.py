@@ -12,7 +12,7 @@ import polars as pl
 from ergoscope.activity import model as models
 from ergoscope.activity.interface import RECOGNISERS, Options
 from ergoscope.activity.model import VIDEO_FEATURES, Model, train_model, wants_pose
-from ergoscope.activity.options import TrainingOptions, refuse_unknown
+from ergoscope.activity.options import TrainingOptions, taking
 from ergoscope.activity.tao.fusion import RULES as FUSIONS
 from ergoscope.data import progress
 from ergoscope.data.errors import InputError
@@ -76,6 +76,7 @@ def training_examples(
     return examples, names or list(STREAMS)
 
 
+@taking(TrainingOptions)
 def train(
     dataset: PathName,
     output: PathName | None = None,
@@ -102,18 +103,24 @@ def train(
         How the frames' scores give an action's.
     overwrite : bool
         Replace an earlier model in `output`.
-    **given
-        method : "default", or one of the papers' methods, such as "ed-tcn" or "sparse-network".
-        streams : those to learn from, such as "imu,skeleton". The default is all.
-        seed : the same seed gives the same model. The default is 0.
-        epochs : passes over the data, for networks. Each method has its own default.
-        video_features : "pose" (the default), "image", "both", "fine-tuned" or "p-cnn".
-        backbone : a timm model's name. The default is ResNet-18.
-        c3d_weights : a safetensors file, for clip-cnn.
-        augment : "kinematic" (the default), "jitter", "both" or "none", for the -cnn methods.
-        fusion : "average" (the default), "maximum", "weighted-average" or "weighted-maximum", for four-modal.
-        node_features : "statistics" (the default) or "raw", for sparse-network.
-        up : the up axis of skeleton files, such as "y" or "-z", if it cannot be found.
+    method : str
+        "default", or one of the papers' methods, such as "ed-tcn" or "sparse-network".
+    streams : str or list of str, optional
+        Those to learn from, such as "imu,skeleton". The default is all.
+    seed, epochs : int, optional
+        The same seed gives the same model. Each network has its own default number of passes over the data.
+    video_features : {"pose", "image", "both", "fine-tuned", "p-cnn"}, optional
+        What to take from video. Here and below, the first is the default.
+    backbone, c3d_weights : str, optional
+        A timm model's name, by default ResNet-18; and a safetensors file for clip-cnn.
+    augment : {"kinematic", "jitter", "both", "none"}, optional
+        For the -cnn methods.
+    fusion : {"average", "maximum", "weighted-average", "weighted-maximum"}, optional
+        For four-modal.
+    node_features : {"statistics", "raw"}, optional
+        For sparse-network.
+    up : str, optional
+        The up axis of skeleton files, such as "y" or "-z", if it cannot be found.
 
     Returns
     -------
@@ -127,7 +134,6 @@ def train(
     >>> "lift to bench" in model.classes
     True
     """
-    refuse_unknown(train, given, TrainingOptions)
     chosen, rule = method_options(given), options.choice("risk-rule", risk_rule, RULES)
     if output is not None:
         check_target(Path(output), models.MANIFEST, "model", overwrite)

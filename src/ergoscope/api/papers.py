@@ -2,20 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import combinations
 from pathlib import Path
 from typing import Unpack, cast
 
 import cv2
 import numpy as np
 
-from ergoscope.activity.evaluation import BACKGROUND, Outcome, Scores, over_folds, score
+from ergoscope.activity.evaluation import BACKGROUND, Scores, mean_and_spread
 from ergoscope.activity.interface import Options, Trained
-from ergoscope.activity.model import Model, train_model
-from ergoscope.activity.options import NetworkOptions, refuse_unknown
+from ergoscope.activity.model import Model
+from ergoscope.activity.options import NetworkOptions, taking
 from ergoscope.activity.results import PaperTables
 from ergoscope.activity.splits import SPLITS, Fold, folds
-from ergoscope.activity.tao.fusion import RULES
 from ergoscope.api.evaluation import run_fold
 from ergoscope.api.learning import method_options, training_examples
 from ergoscope.data.arrays import Array
@@ -28,10 +26,10 @@ from ergoscope.pipeline.reading import as_model
 from ergoscope.report.pages import render
 from ergoscope.video.encode import jpeg
 
-Tables = dict[str, list[Scores]]
 _SEGMENTERS = ("d-tcn", "ed-tcn", "bilstm", "svm")
 
 
+@taking(NetworkOptions)
 def tabulate(
     dataset: PathName,
     *,
@@ -52,8 +50,8 @@ def tabulate(
         As for `evaluate`.
     test_subjects : str or list of str, optional
         Test on these, and train on the rest.
-    **given
-        As for `train`: seed, epochs, backbone and c3d_weights.
+    seed, epochs, backbone, c3d_weights : optional
+        As for `train`.
 
     Returns
     -------
@@ -68,21 +66,19 @@ def tabulate(
     >>> [row["segmenter"] for row in tables["Features against segmenters"]]
     ['d-tcn', 'ed-tcn', 'bilstm', 'svm']
     """
-    refuse_unknown(tabulate, given, NetworkOptions)
     paper = options.choice("paper", paper, ("parsa", "tao"))
     chosen = method_options({**given, "video_features": "image"})
     examples, _ = training_examples(Path(dataset), None, chosen)
     classes = sorted({segment.label for example in examples for segment in example.labels})
     divided = list(folds(examples, options.choice("split", split, SPLITS), options.names(test_subjects), chosen.seed))
-    return cast(PaperTables, (_parsa if paper == "parsa" else _tao)(divided, classes, chosen))
+    if paper == "parsa":
+        return cast(PaperTables, _parsa(divided, classes, chosen))
+    from ergoscope.activity.tao.comparisons import comparisons
+
+    return cast(PaperTables, comparisons(divided, classes, chosen))
 
 
-def _row(scores: list[Scores], classes: Sequence[str], figures: Sequence[str]) -> Scores:
-    total = over_folds(scores, classes)
-    return {name: f"{total[name]:.1f} ± {total['spread'][name]:.1f}" for name in figures}
-
-
-def _parsa(divided: list[Fold], classes: list[str], chosen: Options) -> Tables:
+def _parsa(divided: list[Fold], classes: list[str], chosen: Options) -> dict[str, list[Scores]]:
     streams = dict.fromkeys(stream for example in divided[0].train for stream in example.streams)
     kinds = [
         (stream, kind)
@@ -100,52 +96,9 @@ def _parsa(divided: list[Fold], classes: list[str], chosen: Options) -> Tables:
             scores = [run_fold(fold, setting, classes, skipped)[0] for fold in own]
             rows.append(
                 {"features": kind, "segmenter": method}
-                | _row(scores, classes, ("accuracy", "edit", "f1_10", "train_s", "predict_s"))
+                | mean_and_spread(scores, classes, ("accuracy", "edit", "f1_10", "train_s", "predict_s"))
             )
     return {"Features against segmenters": rows}
-
-
-def _tao(divided: list[Fold], classes: list[str], chosen: Options) -> Tables:
-    """Each modality is trained once a fold, and its probabilities serve every rule and subset."""
-    from ergoscope.activity.tao.method import decide, probabilities
-
-    results: dict[tuple[str, str], list[Scores]] = {}
-    for fold in divided:
-        for augment in ("kinematic", "none", "jitter", "both"):
-            streams = ("imu", "video") if augment == "kinematic" else ("imu",)
-            if not any(one.only(*streams).streams for one in fold.train) and augment != "kinematic":
-                continue
-            model = train_model(
-                [one.only(*streams) for one in fold.train], replace(chosen, method="four-modal", augment=augment)
-            )
-            test = [one.only(*streams) for one in fold.test if one.only(*streams).streams]
-            found, every = [probabilities(model.trained, one) for one in test], tuple(model.trained.settings["shapes"])
-            trials = [
-                ("Augmentation", f"{name}, {augment}", (name,), "average")
-                for name in every
-                if name.startswith(("freq", "orient"))
-            ]
-            if augment == "kinematic":
-                trials += [("Fusion rule", rule, every, rule) for rule in RULES]
-                trials += [
-                    ("Modalities", " + ".join(subset), subset, "average")
-                    for size in range(1, 5)
-                    for subset in combinations(every, size)
-                ]
-            for title, name, subset, rule in trials:
-                votes = [
-                    (one, [own[modality] for modality in subset if modality in own]) for one, own in zip(test, found)
-                ]
-                outcomes = [
-                    Outcome(one, model.as_timeline(decide(model.trained, one, own, rule))) for one, own in votes if own
-                ]
-                results.setdefault((title, name), []).append({"name": fold.name} | score(outcomes, classes))
-    tables: Tables = {}
-    for (title, name), scores in results.items():
-        tables.setdefault(title, []).append(
-            {"setting": name} | _row(scores, classes, ("accuracy", "precision", "recall", "f_score"))
-        )
-    return tables
 
 
 def images(
