@@ -49,7 +49,7 @@ def workbench(study):
 
     opening, editing = seconds(client.get, "state"), np.median([seconds(edit, kg) for kg in (3, 7, 12)])
     moment = seconds(lambda: [client.get(f"{view}?time_s=100") for view in ("moment", "picture")])
-    library.workbench(study.name).refresher.cancel()
+    library.opened(study.name).refresher.cancel()
     return [round(1000 * value) for value in (opening, editing, moment)]
 
 

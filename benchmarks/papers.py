@@ -11,8 +11,8 @@ from benchmarks.datasets import examples_of, fold_of, run
 from ergoscope.activity.interface import Options
 from ergoscope.activity.splits import Fold, folds
 from ergoscope.api.learning import training_examples
+from ergoscope.assessments.methods.reba.body_parts import BODY_PARTS
 from ergoscope.report.drawing import figure
-from ergoscope.risk.body_parts import BODY_PARTS
 from ergoscope.video.decode import Frame
 from ergoscope.video.encode import write_video
 

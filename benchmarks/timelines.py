@@ -13,7 +13,7 @@ from ergoscope.activity.periodicity import find_cycles
 from ergoscope.data.extras import needs
 from ergoscope.data.skeleton import Skeleton
 from ergoscope.data.timeline import Timeline
-from ergoscope.study.time_study import cycles_from_labels, cycles_from_starts
+from ergoscope.risk.work_cycles import cycles_from_labels, cycles_from_starts
 
 FIGURES = ("accuracy", "edit", "f1_10", "train_s")
 

@@ -7,13 +7,12 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
-from ergoscope.risk.assessment import Assessment
-from ergoscope.risk.findings import Findings
-from ergoscope.risk.levels import level_index
-from ergoscope.risk.reba import PART_RANGES, combine
 
 from benchmarks.common import mediapipe, row, run_parts
 from ergoscope import InputError
+from ergoscope.assessments.methods.reba import REBA
+from ergoscope.assessments.methods.reba.scoring import PART_RANGES, combine
+from ergoscope.assessments.posture.findings import Findings
 from ergoscope.data.arrays import UP, angle_between_deg, known_mean
 from ergoscope.data.skeleton import JOINTS, SIDES, Skeleton, both_sides
 from ergoscope.formats.skeletons import read_skeletons
@@ -132,12 +131,12 @@ def upright(data):
                 f"{Path(name).stem}, {who}",
                 angles[0],
                 (angles[3] + angles[6]) / 2,
-                int(np.median(scores(part).score("reba"))),
+                int(np.median(scores(part).total)),
             )
 
 
 def scores(skeleton):
-    return Assessment(Findings(measure(skeleton), {}, preset("default", from_camera=True)))
+    return REBA.scores(Findings(measure(skeleton), {}, preset("default", from_camera=True)))
 
 
 def stills(data):
@@ -167,7 +166,7 @@ def stills(data):
                     arm == given["upper_arm"],
                     total == truth,
                     abs(total - truth) <= 1,
-                    level_index("reba", total) == level_index("reba", truth),
+                    REBA.level_index(total) == REBA.level_index(truth),
                 ]
         row(who, *(round(100 * count / len(paths)) for count in hits))
 

@@ -11,9 +11,9 @@ from ergoscope.activity.sparse.lasso import lasso
 from ergoscope.activity.sync import align
 from ergoscope.activity.tao import signal_images
 from ergoscope.activity.tao.fusion import fuse, informativity
+from ergoscope.assessments.methods.reba.action_risk import action_risk, risk_class
 from ergoscope.data.example import Example
 from ergoscope.data.signals import Signals
-from ergoscope.risk.action_risk import action_risk, risk_class
 from tests.bodies import body
 from tests.generated import CHANNELS, MOVES, moving, sensor_dataset
 

@@ -61,9 +61,9 @@ def test_predictions_go_straight_into_the_metrics(model, sensor_data):
 @pytest.mark.parametrize(
     ("name", "keywords", "message"),
     [
-        ("train", {"epoch": 1}, "Did you mean “epochs”"),
-        ("evaluate", {"test_subject": "a"}, "Did you mean “test_subjects”"),
-        ("tabulate", {"paper": "tao", "fusion": "maximum"}, "no option “fusion”"),
+        ("train", {"epoch": 1}, "Did you mean epochs"),
+        ("evaluate", {"test_subject": "a"}, "Did you mean test_subjects"),
+        ("tabulate", {"paper": "tao", "fusion": "maximum"}, "“fusion” is not a known name"),
         ("evaluate", {"window": -1}, "--window"),
     ],
 )

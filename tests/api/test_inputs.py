@@ -80,7 +80,6 @@ def test_times_may_be_an_index_of_dates_or_durations(clock):
         (pl.DataFrame({"a": [1]}), {}, "needs time_s"),
         (pl.DataFrame(JOINTS).head(0), {}, "no rows"),
         (TAKE, {"up": "y"}, "from_array"),
-        (TAKE, {"lables": ROWS}, "Did you mean labels"),
         (TAKE, {"imu": XYZ}, "imu= cannot"),
         (TAKE, {"model": XYZ}, "model= cannot"),
         (TAKE, {"labels": 3}, "list of"),
@@ -100,3 +99,8 @@ def test_labels_of_every_kind_give_one_timeline():
     timeline = Timeline.of(Segment(*row) for row in ROWS)
     assert timeline_from(timeline) == timeline_from(ROWS[::-1]) == timeline
     assert timeline_from([("0:00", "0:01.5", " reach"), [1.5, 4, "lift"]]) == timeline
+
+
+def test_a_misspelt_option_is_named(tmp_path):
+    with pytest.raises(ergoscope.InputError, match="Did you mean labels"):
+        ergoscope.analyze(TAKE, tmp_path / "s", lables=ROWS)

@@ -1,13 +1,13 @@
-import csv
-import json
+from itertools import product
 
 import pytest
-from ergoscope.risk.niosh import SYSTEMS, LiftTask, Place, composite_index, frequency_multiplier
 
 import ergoscope
-from ergoscope.risk.lifts import find_lifts
+from ergoscope.assessments.methods.niosh.equation import SYSTEMS, LiftTask, composite_index, frequency_multiplier
+from ergoscope.risk.lifts import Place, find_lifts
 from ergoscope.risk.posture import measure
 from ergoscope.simulate.jobs import packing_job, walking
+from tests.assessments import published
 from tests.bodies import seconds
 
 IDEAL = {
@@ -24,37 +24,24 @@ def limit(**changes):
     return ergoscope.niosh(**IDEAL | changes)["tasks"][0]
 
 
-def test_every_frequency_multiplier(shared):
-    for row in csv.DictReader((shared / "methods/niosh_frequency_multiplier.csv").read_text().splitlines()):
-        assert frequency_multiplier(float(row["lifts_per_min"]), row["duration"], "above" in row["vertical"]) == float(
-            row["value"]
-        )
+@pytest.mark.parametrize(("rate", "row"), published.FREQUENCY_MULTIPLIERS.items())
+def test_every_frequency_multiplier(rate, row):
+    columns = product(("short", "moderate", "long"), (False, True))
+    assert tuple(frequency_multiplier(rate, *column) for column in columns) == row
 
 
-def test_worked_examples(shared):
-    examples = json.loads((shared / "methods/worked_examples.json").read_text())
-    examples = [
-        one for one in (examples if isinstance(examples, list) else examples["examples"]) if "RWL" in one["expected"]
-    ]
-    assert len(examples) == 6
-    for example in examples:
-        given, expected = example["inputs"], example["recomputed"]["RWL_full_precision"]
-        typed = {
-            f"{end}{name}": f"{given[key][n]} in"
-            for n, end in enumerate(("", "end_"))
-            for name, key in (("reach", "H"), ("height", "V"))
-        }
-        typed |= {
-            "load": f"{given['load']} lb",
-            "asymmetry": given["A"][0],
-            "end_asymmetry": given["A"][1],
-            "frequency": given["lifts_per_min"],
-        }
-        typed |= {name: given[name] for name in ("duration", "coupling")}
-        assert (limit(**typed)["weight_limit"], limit(**typed, control=len(expected) > 1)["weight_limit"]) == (
-            expected[0],
-            min(expected),
-        )
+@pytest.mark.parametrize(("coupling", "row"), published.COUPLING_MULTIPLIERS.items())
+def test_every_coupling_multiplier(coupling, row):
+    assert tuple(limit(coupling=coupling, height=height)["CM"] for height in ("74cm", "75cm")) == row
+
+
+@pytest.mark.parametrize(("load", "h", "v", "a", "rate", "coupling", "printed", "exact"), published.LIFTS)
+def test_worked_examples(load, h, v, a, rate, coupling, printed, exact):
+    typed = {"load": f"{load} lb", "frequency": rate, "coupling": coupling, "asymmetry": a[0], "end_asymmetry": a[1]}
+    typed |= {name: f"{inches} in" for name, inches in zip(("reach", "end_reach", "height", "end_height"), h + v)}
+    found = [limit(**typed, control=control)["weight_limit"] for control in (False, len(exact) > 1)]
+    assert found == [exact[0], min(exact)]
+    assert found == pytest.approx([printed[0], min(printed)], abs=0.4)
 
 
 def test_limits_are_inclusive_and_zero_has_no_index():

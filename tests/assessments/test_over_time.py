@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
-from ergoscope.risk.exposure import minutes_per_hour
 
+from ergoscope.assessments.methods.reba import REBA
 from ergoscope.risk.cycles import turning_points
 from ergoscope.risk.posture import measure
 from ergoscope.simulate.jobs import walking
@@ -17,7 +17,7 @@ def test_brief_deep_lifts_set_the_level_of_a_mostly_upright_job():
     job = assess(body(time_s, trunk_flexion=bends(time_s, (20, 50, 80, 110), 0.2)), '[conditions]\nload = "12 kg"')
     assert np.median(job.score("reba")) == 2
     assert job.job_score("reba") == job.score("reba").max() == 4
-    minutes = minutes_per_hour("reba", job.score("reba"), job.duration_s)
+    minutes = REBA.minutes_per_hour(job.score("reba"), job.duration_s)
     assert minutes.sum() == pytest.approx(60)
     assert minutes[2] == pytest.approx(60 * 4 * 0.6 / 120, abs=0.15)
 

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ergoscope.assessments.methods.reba import advice
 from ergoscope.data.skeleton import ANGLES
-from ergoscope.risk import advice
 from tests.bodies import SEATED, assess, body, without
 
 SETTLED = "shock = false\narms_supported = false\nheld_still = false\nrepeated = false\ntrunk_supported = false\n"
@@ -108,8 +108,8 @@ def test_the_papers_preset():
 
 def test_advice_comes_from_rescoring():
     stooped = assess(body(trunk_flexion=70, neck_flexion=25), '[conditions]\nload = "6 kg"')
-    best = advice.corrections(stooped)[0]
+    best = advice.corrections(stooped.findings)[0]
     upright = assess(body(neck_flexion=25), '[conditions]\nload = "6 kg"')
-    assert (best.part, best.job_score) == ("trunk", upright.job_score("reba"))
-    one = advice.at_frames(assess(body(arm_elevation=120)).findings, np.array([0]))
+    assert (best["part"], best["job_score"]) == ("trunk", upright.job_score("reba"))
+    one = assess(body(arm_elevation=120)).findings.take(np.array([0]))
     assert (advice.driving_part(one), advice.best_question(one)) == ("upper_arm", "load")

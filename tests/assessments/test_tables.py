@@ -1,48 +1,46 @@
-import csv
-import json
-
 import numpy as np
 import pytest
-from ergoscope.risk.levels import level_of
 
-from ergoscope.risk import owas, reba, rula
+from ergoscope.assessments.methods import owas, rula
+from ergoscope.assessments.methods.reba import REBA
+from ergoscope.assessments.methods.reba import scoring as reba
+from tests.assessments import published
 
-MONOTONE = {f"{m.__name__[-4:]}_table_{x.lower()}": getattr(m, f"TABLE_{x}") for m in (reba, rula) for x in "ABC"}
-TABLES = MONOTONE | {"owas_action_category": owas.TABLE}
+MONOTONE = {f"{n}_TABLE_{x}": getattr(m, f"TABLE_{x}") for n, m in (("REBA", reba), ("RULA", rula)) for x in "ABC"}
+TABLES = MONOTONE | {"OWAS_ACTION_CATEGORY": owas.TABLE}
+
+
+def cells(name):
+    return TABLES[name][(slice(1, None),) * TABLES[name].ndim]
 
 
 @pytest.mark.parametrize("name", TABLES)
-def test_every_cell_matches_the_published_table(shared, name):
-    header, *rows = csv.reader((shared / "methods" / f"{name}.csv").read_text().splitlines())
-    keys = header.index("value")
-    assert len(rows) == np.count_nonzero(TABLES[name])
-    assert [TABLES[name][tuple(map(int, row[:keys]))] for row in rows] == [int(row[keys]) for row in rows]
+def test_every_cell_matches_the_published_table(name):
+    shape, printed = getattr(published, name)
+    np.testing.assert_array_equal(cells(name), np.array(printed.split(), int).reshape(shape))
 
 
 @pytest.mark.parametrize("name", MONOTONE)
 def test_tables_never_fall_so_their_extremes_bound_the_result(name):
-    cells = TABLES[name][(slice(1, None),) * TABLES[name].ndim]
-    assert all((np.diff(cells, axis=axis) >= 0).all() for axis in range(cells.ndim))
+    assert all((np.diff(cells(name), axis=axis) >= 0).all() for axis in range(TABLES[name].ndim))
 
 
-def test_worked_examples(shared):
-    examples = json.loads((shared / "methods" / "worked_examples.json").read_text())
-    examples = {e["id"]: e for e in (examples if isinstance(examples, list) else examples["examples"])}
-    for name in ("reba_paper", "reba_ergoplus", "reba_rs9000_left", "reba_rs9000_right"):
-        totals = reba.combine(examples[name]["inputs"])
-        assert {key or "reba": value for key, value in totals.items()} == examples[name]["expected"]
-    given, expected = (examples["rula_ergoplus"][key] for key in ("inputs", "expected"))
-    groups = {"muscle": "muscle_a", "force": "force_a", "body_muscle": "muscle_b", "body_force": "force_b"}
-    totals = rula.combine(given | {ours: given[theirs] for ours, theirs in groups.items()})
-    assert list(totals.values()) == list(expected.values())
-    given, expected = (examples["reba_thesis_part"][key] for key in ("inputs", "expected"))
-    table_b = reba.TABLE_B[given["upper_arm"], given["lower_arm"], given["wrist"]]
-    assert reba.TABLE_C[given["score_a"], table_b + given["coupling"]] == expected["score_c"]
-    given, expected = (examples["rula_thesis_part"][key] for key in ("inputs", "expected"))
-    sums = (sum(given[f"{part}_{group}"] for part in ("table", "muscle", "force")) for group in "ab")
-    assert rula.TABLE_C[tuple(sums)] == expected["rula"]
+@pytest.mark.parametrize(("parts", "totals"), published.REBA_EXAMPLES)
+def test_worked_reba_examples(parts, totals):
+    assert tuple(reba.combine(dict(zip(published.REBA_PARTS, parts))).values()) == totals
+
+
+def test_the_worked_rula_example_of_ergoplus():
+    arm = {"upper_arm": 3, "lower_arm": 2, "wrist": 3, "wrist_twist": 1, "muscle": 0, "force": 3}
+    body = {"neck": 1, "trunk": 3, "legs": 1, "body_muscle": 0, "body_force": 3}
+    assert list(rula.combine(arm | body).values()) == [4, 7, 3, 6, 7]
+
+
+def test_partly_worked_examples():
+    assert reba.TABLE_C[5, reba.TABLE_B[2, 1, 2] + 1] == 4
+    assert rula.TABLE_C[4 + 1, 4 + 1] == 6
 
 
 def test_action_levels():
-    assert [level_of("reba", score).severity for score in (1, 2, 3, 4, 7, 8, 10, 11, 15)] == [0, 1, 1, 2, 2, 3, 3, 4, 4]
-    assert [level_of("rula", score).first for score in range(1, 8)] == [1, 1, 3, 3, 5, 5, 7]
+    assert [REBA.level(score).severity for score in (1, 2, 3, 4, 7, 8, 10, 11, 15)] == [0, 1, 1, 2, 2, 3, 3, 4, 4]
+    assert [rula.METHOD.level(score).first for score in range(1, 8)] == [1, 1, 3, 3, 5, 5, 7]

@@ -47,4 +47,10 @@ def test_help_loads_no_numerical_library():
 def test_every_command_has_a_function_that_takes_its_options():
     for name, command in typer.main.get_command(app).commands.items():
         parameters = inspect.signature(getattr(ergoscope, name)).parameters
-        assert {option.name for option in command.params} - {"json"} <= set(parameters), name
+        assert {option.name for option in command.params} - {"json", "values"} <= set(parameters), name
+
+
+def test_calculating_from_the_command_line():
+    assert "trunk_flexion" in run("calculate", "reba").stdout
+    assert "REBA 7 Medium risk" in run("calculate", "REBA", "trunk-flexion=65", "knee_flexion=40", "load=12kg").stdout
+    assert "Did you mean load?" in run("calculate", "rula", "laod=1kg").stderr

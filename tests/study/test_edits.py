@@ -12,13 +12,12 @@ from ergoscope.activity.model import load_model
 from ergoscope.data.example import Example
 from ergoscope.data.timeline import Segment, Timeline
 from ergoscope.formats.skeleton_table import write_skeletons
+from ergoscope.risk.work_cycles import cycles_from_labels
 from ergoscope.simulate.jobs import packing_job
 from ergoscope.study.edits import parse_edits, reassigned
-from ergoscope.study.summary import summarise
-from ergoscope.study.time_study import cycles_from_labels
 from ergoscope.web.server import workbench_app
 from ergoscope.workbench import library
-from ergoscope.workbench.open_study import Workbench
+from ergoscope.workbench.open_study import OpenStudy
 from tests.bodies import body, seconds
 from tests.generated import moving
 
@@ -37,7 +36,7 @@ OVERRIDE = {
 def test_edits_outlive_a_second_tab_and_a_reanalysis(demo_study, tmp_path):
     source, study = demo_study / "skeleton.parquet", tmp_path / "s"
     machine = ergoscope.analyze(source, study, load="12kg")["reba"]["score"]
-    first, second = Workbench(study), Workbench(study)
+    first, second = OpenStudy(study), OpenStudy(study)
     first.apply(OVERRIDE)
     second.apply({"kind": "enter", "section": ["conditions"], "values": {"load_left": "1 kg"}})
     with pytest.raises(ergoscope.InputError, match="another window"):
@@ -52,22 +51,22 @@ def test_edits_outlive_a_second_tab_and_a_reanalysis(demo_study, tmp_path):
 
 
 def test_a_report_that_a_crash_left_behind_is_brought_up_to_date(study):
-    crashed = Workbench(study)
+    crashed = OpenStudy(study)
     assert not crashed.refresher.busy
     crashed.apply({"kind": "enter", "section": ["job"], "values": {"site": "Hall 7"}})
     crashed.refresher.cancel()
-    Workbench(study).refresher.finish()
+    OpenStudy(study).refresher.finish()
     assert "Hall 7" in (study / "report.html").read_text("utf-8")
 
 
 def test_a_signed_revision_is_frozen_and_then_superseded(study):
-    bench = Workbench(study)
+    bench = OpenStudy(study)
     bench.sign("The assessor")
     signed = (study / "revisions/1/report.html").read_bytes()
     bench.apply(OVERRIDE)
-    assert summarise(bench.results)["revisions"][0]["superseded"]
+    assert bench.assessed.summary["revisions"][0]["superseded"]
     bench.undo(1)
-    assert not summarise(bench.results)["revisions"][0]["superseded"]
+    assert not bench.assessed.summary["revisions"][0]["superseded"]
     assert (study / "revisions/1/report.html").read_bytes() == signed
 
 

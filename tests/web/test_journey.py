@@ -125,11 +125,11 @@ def test_the_other_screens(page, serve, study):
     page.keyboard.press("Home")
     page.keyboard.press("ArrowDown")
     expect(page.locator("#naming input")).to_have_value("lift to bench")
-    page.click("[data-tab=lifts]")
-    page.locator(".lift summary").first.click()
+    page.click("[data-tab=method-niosh]")
+    page.locator(".event summary").first.click()
     page.locator("[name=origin_reach]").first.fill("70 cm")
     page.keyboard.press("Tab")
-    expect(page.locator(".lift summary").first).to_contain_text("limit 0.0 kg, by the reach")
+    expect(page.locator(".event summary").first).to_contain_text("limit 0.0 kg, by the reach")
     snap(page, "lifts")
 
     page.click(".logo")
@@ -141,10 +141,10 @@ def test_the_other_screens(page, serve, study):
 
     page.goto(address.split("study/")[0] + "calculators")
     expect(page.locator("#niosh")).to_contain_text("10.1 kg")
-    page.click("#add-task")
+    page.click("#niosh .add-task")
     expect(page.locator("#niosh")).to_contain_text("Composite index")
-    page.fill("#angles [name=trunk_flexion]", "70")
-    expect(page.locator("[data-key=reba_trunk] .points")).to_have_text("4")
+    page.fill("#reba [name=trunk_flexion]", "70")
+    expect(page.locator("[data-key=reba_trunk] td:nth-child(4)")).to_have_text("4")
     snap(page, "calculators")
 
 

@@ -9,6 +9,7 @@ from ergoscope.api.result import Result
 from ergoscope.assessments.fields import entry_name
 from ergoscope.assessments.task import task_model
 from ergoscope.data.errors import InputError, unknown_name
+from ergoscope.data.keywords import taking
 from ergoscope.pipeline.analysis import assessed_study, make_study
 from ergoscope.pipeline.entries import TaskInput, entry_headings, task_text
 from ergoscope.pipeline.options import PathName
@@ -20,6 +21,7 @@ from ergoscope.study.assessed import Summary
 from ergoscope.study.study import Study
 
 
+@taking(ReadingOptions, privacy="faces", person=1, precision="auto")
 def analyze(
     input: Input,
     output: PathName,

@@ -8,19 +8,20 @@ from typing import Unpack, cast
 from ergoscope.activity.evaluation import BACKGROUND, Outcome, Scores, background_labels, over_folds, score
 from ergoscope.activity.interface import Options
 from ergoscope.activity.model import Model, train_model
-from ergoscope.activity.options import TrainingOptions, taking
+from ergoscope.activity.options import DEFAULTS, TrainingOptions
 from ergoscope.activity.results import Evaluation
 from ergoscope.activity.splits import SPLITS, Fold, folds, lone_windows
 from ergoscope.api.learning import method_options, training_examples
 from ergoscope.data import progress
 from ergoscope.data.errors import InputError
+from ergoscope.data.keywords import taking
 from ergoscope.formats.files import write_text
 from ergoscope.pipeline import options
 from ergoscope.pipeline.options import PathName
 from ergoscope.report.evaluation_page import evaluation_page
 
 
-@taking(TrainingOptions)
+@taking(TrainingOptions, **DEFAULTS)
 def evaluate(
     dataset: PathName,
     *,

@@ -12,11 +12,13 @@ import polars as pl
 from ergoscope.activity import model as models
 from ergoscope.activity.interface import RECOGNISERS, Options
 from ergoscope.activity.model import VIDEO_FEATURES, Model, train_model, wants_pose
-from ergoscope.activity.options import TrainingOptions, taking
+from ergoscope.activity.options import DEFAULTS, TrainingOptions
 from ergoscope.activity.tao.fusion import RULES as FUSIONS
+from ergoscope.assessments.methods.reba.action_risk import RULES
 from ergoscope.data import progress
 from ergoscope.data.errors import InputError
 from ergoscope.data.example import STREAMS, Example
+from ergoscope.data.keywords import taking
 from ergoscope.data.timeline import OTHER
 from ergoscope.formats.dataset import read_action_risk
 from ergoscope.formats.tables import write_table
@@ -27,7 +29,6 @@ from ergoscope.pipeline.options import PathName
 from ergoscope.pipeline.reading import as_model
 from ergoscope.pipeline.recordings import Input
 from ergoscope.pipeline.step_risk import measured_risk
-from ergoscope.risk.action_risk import RULES
 from ergoscope.study.partial import building, check_target
 
 _CHOICES = {
@@ -76,7 +77,7 @@ def training_examples(
     return examples, names or list(STREAMS)
 
 
-@taking(TrainingOptions)
+@taking(TrainingOptions, **DEFAULTS)
 def train(
     dataset: PathName,
     output: PathName | None = None,

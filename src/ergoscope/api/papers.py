@@ -11,7 +11,7 @@ import numpy as np
 from ergoscope.activity.evaluation import BACKGROUND, Scores, mean_and_spread
 from ergoscope.activity.interface import Options, Trained
 from ergoscope.activity.model import Model
-from ergoscope.activity.options import NetworkOptions, taking
+from ergoscope.activity.options import DEFAULTS, NetworkOptions
 from ergoscope.activity.results import PaperTables
 from ergoscope.activity.splits import SPLITS, Fold, folds
 from ergoscope.api.evaluation import run_fold
@@ -19,6 +19,7 @@ from ergoscope.api.learning import method_options, training_examples
 from ergoscope.data.arrays import Array
 from ergoscope.data.errors import InputError
 from ergoscope.data.example import Example
+from ergoscope.data.keywords import taking
 from ergoscope.formats.files import write_text
 from ergoscope.pipeline import options
 from ergoscope.pipeline.options import PathName
@@ -29,7 +30,7 @@ from ergoscope.video.encode import jpeg
 _SEGMENTERS = ("d-tcn", "ed-tcn", "bilstm", "svm")
 
 
-@taking(NetworkOptions)
+@taking(NetworkOptions, **DEFAULTS)
 def tabulate(
     dataset: PathName,
     *,

@@ -5,7 +5,6 @@ from math import isnan
 from pathlib import Path
 
 from ergoscope.data.errors import InputError
-from ergoscope.formats.registry import FOOTAGE_SUFFIXES as FOOTAGE_SUFFIXES
 from ergoscope.formats.registry import is_footage, is_listed_in_batches
 from ergoscope.formats.tables import Table, read_table
 

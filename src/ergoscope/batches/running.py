@@ -8,7 +8,7 @@ from typing import TypedDict
 import polars as pl
 
 from ergoscope.assessments.method import Rows
-from ergoscope.batches.manifest import FOOTAGE_SUFFIXES, Item, list_batch
+from ergoscope.batches.manifest import Item, list_batch
 from ergoscope.batches.page import ranking_page
 from ergoscope.batches.ranking import JobRow, JobTotals, RecordingRow, ranked, recording_row
 from ergoscope.batches.workers import analyse_all, is_done
@@ -71,7 +71,7 @@ def batch(
     waiting = sorted(
         (item for item in items if not is_done(item, out, video)), key=lambda item: -item.path.stat().st_size
     )
-    filmed = any(item.path.suffix.lower() in FOOTAGE_SUFFIXES for item in waiting)
+    filmed = any(item.is_footage for item in waiting)
     if filmed:
         from ergoscope.pipeline.networks import models
 

@@ -31,7 +31,7 @@ def _stamp(item: Item, video: bool) -> str:
     files = [item.path, item.task, item.model and item.model / "model.json"]
     return repr(
         [(path.stat().st_size, path.stat().st_mtime_ns) for path in files if path and path.exists()]
-        + [item.load, video]
+        + [item.load, video, *filter(None, (item.picture_size, item.frame_rate))]
     )
 
 
@@ -49,7 +49,8 @@ def _analyse(item: Item, out: Path, video: bool) -> str:
     try:
         with FileLock(out / f".{item.study}.lock"):
             if not _is_analysed(item, out, video):
-                read = partial(prepare_recording, item.path, reading(video, model=item.model))
+                how = reading(video, model=item.model, picture_size=item.picture_size, frame_rate=item.frame_rate)
+                read = partial(prepare_recording, item.path, how)
                 make_study(read, out / item.study, item.task, {"load": item.load}, overwrite=True)
                 write_text(out / item.study / STAMP, _stamp(item, video))
             elif stored_summary(out / item.study) is None:

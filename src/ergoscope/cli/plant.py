@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 import ergoscope
-from ergoscope.cli.assess import Coupling, Height, Load, ModelIn, TaskFile
+from ergoscope.cli.assess import Coupling, FrameRate, Height, Load, ModelIn, PictureSize, TaskFile
 from ergoscope.cli.console import say
 
 app = Typer()
@@ -48,6 +48,8 @@ def live(
     load: Load = None,
     coupling: Coupling = None,
     height: Height = None,
+    picture_size: PictureSize = None,
+    frame_rate: FrameRate = None,
     wearables: Annotated[
         str | None, Option(metavar="URL", help="A broker with wearables' messages, beside a camera.")
     ] = None,

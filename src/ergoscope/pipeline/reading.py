@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from difflib import get_close_matches
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypedDict, Unpack, get_args
@@ -68,11 +67,6 @@ def as_model(model: PathName | Model) -> Model:
 
 def reading(video: bool = False, **given: Unpack[ReadingOptions]) -> Reading:
     """The options as users give them, checked."""
-    known = list(ReadingOptions.__annotations__)
-    for name in (name for name in given if name not in known):
-        nearest = get_close_matches(name, known, 1)
-        remedy = f"Did you mean {nearest[0]}?" if nearest else f"Those for reading are {', '.join(known)}."
-        raise InputError(f"There is no option named {name}. {remedy}")
     model = given.get("model")
     return Reading(
         options.hints(

@@ -40,9 +40,7 @@ class DrawnLane(NamedTuple):
 
 def _svg(box: str, description: str, content: str, stretch: bool = False) -> str:
     fit = ' preserveAspectRatio="none"' * stretch
-    start = (
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{box}"{fit} role="img" aria-label="{escape(description)}">'
-    )
+    start = f'<svg viewBox="{box}"{fit} role="img" aria-label="{escape(description)}">'
     return f"{start}{content}</svg>"
 
 

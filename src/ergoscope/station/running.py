@@ -35,6 +35,8 @@ def live(
     load: str | None = None,
     coupling: str | None = None,
     height: str | float | None = None,
+    picture_size: str | tuple[int, int] | None = None,
+    frame_rate: float | None = None,
     wearables: str | None = None,
     jsonl: bool = False,
     mqtt: str | None = None,
@@ -56,7 +58,7 @@ def live(
     ----------
     source
         A webcam's number, an rtsp:// or mqtt:// address, or a file to replay at its own speed.
-    model, task, load, coupling, height
+    model, task, load, coupling, height, picture_size, frame_rate
         As in `analyze`.
     wearables
         A broker with wearables' messages, beside a camera.
@@ -95,7 +97,7 @@ def live(
     authority, files = Path(ca) if ca else None, [Path(name) if name else None for name in (certificate, key)]
     with ExitStack() as stack, ExitStack() as sinks:
         station = LiveLoop(Board(), parse_task(text), trained)
-        brokers = connect_source(station, source, wearables, height, authority, stack)
+        brokers = connect_source(station, source, wearables, height, authority, stack, picture_size, frame_rate)
         if record:
             origin = Origin(
                 kind="live",

@@ -1,7 +1,9 @@
 // How each kind of block looks on paper. report/layout.py makes the data.
 #let document-data = json("data.json")
 #let (soft, accent, rule) = (rgb("#5a6775"), rgb("#1f5f8b"), rgb("#e1e6ec"))
-#let drawing(svg, ..size) = image(bytes(svg), format: "svg", ..size)
+#let drawing(svg, ..size) = {
+  image(bytes(svg.replace("<svg ", "<svg xmlns='http://www.w3.org/2000/svg' ", count: 1)), format: "svg", ..size)
+}
 #let eyebrow(body) = text(soft, 7.5pt, weight: "bold", tracking: .3pt, upper(body))
 #let swatch(colour) = [#box(square(size: 6pt, radius: 1.5pt, fill: rgb(colour)))#h(3pt)]
 
