@@ -1,4 +1,5 @@
 import json
+import pickle
 import subprocess
 import sys
 
@@ -97,3 +98,39 @@ def test_a_model_is_taken_as_it_is_or_by_its_folder(skeleton, packing_model):
     steps = ergoscope.assess(skeleton, model=model).tables["segments"]["label"].to_list()
     assert steps == ergoscope.predict(packing_model, skeleton)["label"].to_list()
     assert "tape box" in steps
+
+
+def test_entries_are_added_to_those_of_a_study(demo_study):
+    result = ergoscope.assess(demo_study, {"job": {"hours_per_day": 2}}, twist_deg=15).summary
+    assert (result["job"]["name"], result["job"]["hours_per_day"]) == ("Packing boxes (simulated)", 2)
+    assert (result["settings"]["thresholds"]["twist_deg"], result["lifting"]["worst"]["load"]) == (15, 8)
+
+
+def test_a_span_that_applies_to_nothing_is_named(skeleton):
+    notices = ergoscope.assess(skeleton, {"span": [{"start": 100, "end": 120, "load": "26kg"}]}).notices
+    assert any("1:40.0 to 2:00.0" in notice for notice in notices)
+
+
+def test_results_can_be_pickled_and_compared(skeleton, tmp_path):
+    light, heavy = (ergoscope.assess(skeleton, load=load) for load in ("1kg", "15kg"))
+    assert pickle.loads(pickle.dumps(heavy)).summary == heavy.summary
+    first = ergoscope.compare(heavy, light, tmp_path / "change.html")["headlines"][0]
+    assert (first["before"], first["after"]) == (heavy.summary["reba"]["score"], light.summary["reba"]["score"])
+
+
+def test_typed_values_are_used_or_named():
+    sideways = ergoscope.calculate("owas", upper_arm_abduction=120)
+    assert sideways["groups"].popitem()[1][1]["finding"] == "both at or above"
+    lift = {
+        "load": "12kg",
+        "reach": "40cm",
+        "height": "30cm",
+        "end_height": "95cm",
+        "frequency": 2,
+        "duration": "short",
+    }
+    assert "destination is not assessed" in ergoscope.niosh(**lift, end_reach="60cm")["notices"][0]
+    assert ergoscope.niosh(tasks=pl.DataFrame([lift, lift]))["composite_index"] == 1.29
+    for method, values in (("reba", {"knee_flexion": -70}), ("niosh", lift | {"heaviest": "5kg"})):
+        with pytest.raises(ergoscope.InputError):
+            ergoscope.calculate(method, **values)

@@ -45,7 +45,8 @@ def test_faults_are_named(text, message):
 def test_options_join_the_file_and_keep_its_comments():
     text = task_text(None, load="12kg", preset="parsa2019")
     assert (parse_task(text).conditions.load, parse_task(text).preset) == (12, "parsa2019")
-    assert set(blank_task().splitlines()[5:]) <= set(text.splitlines())
+    (line,) = set(blank_task().splitlines()[5:]) - set(text.splitlines())
+    assert text.splitlines()[blank_task().splitlines().index(line)].split("#")[0].strip() == 'load = "12kg"'
 
 
 def test_every_example_in_the_blank_file_can_be_entered():

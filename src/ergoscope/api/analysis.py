@@ -1,5 +1,6 @@
 """`analyze`, `assess` and `rescore`."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -11,7 +12,7 @@ from ergoscope.assessments.task import task_model
 from ergoscope.data.errors import InputError, unknown_name
 from ergoscope.data.keywords import taking
 from ergoscope.pipeline.analysis import assessed_study, make_study
-from ergoscope.pipeline.entries import TaskInput, entry_headings, task_text
+from ergoscope.pipeline.entries import TaskInput, entry_headings, task_text, with_entries
 from ergoscope.pipeline.options import PathName
 from ergoscope.pipeline.outputs import rewrite_outputs
 from ergoscope.pipeline.reading import ReadingOptions, reading
@@ -46,7 +47,7 @@ def analyze(
     task
         A task file, or its content as a dictionary.
     load
-        A mass with its unit, such as "12kg" or "26 lb". It applies throughout.
+        A mass with its unit, such as "12kg" or "26 lb". It applies wherever the task gives no step or span its own.
     coupling
         "good", "fair", "poor" or "unacceptable".
     preset
@@ -83,7 +84,8 @@ def assess(input: Input, task: TaskInput | None = None, **entries: Any) -> Resul
     Parameters
     ----------
     input
-        Whatever `analyze` takes, or a study's folder, which brings its entries and edits.
+        Whatever `analyze` takes, or a study's folder, which brings its edits and entries. Further entries are added to
+        those, and a task file replaces them.
     task
         A task file, or its content as a dictionary, such as {"action": {"lift box": {"load": "12kg"}}}.
     **entries
@@ -109,12 +111,14 @@ def assess(input: Input, task: TaskInput | None = None, **entries: Any) -> Resul
         if options:
             raise InputError(f"is a study, which has been read already. Leave out {min(options)}.", input)
         study = store.load_study(Path(input))
-        study = replace(study, task_text=task_text(task or Path(input) / store.TASK, **entries))
+        text = with_entries(study.task_text, task or {}) if isinstance(task, Mapping | None) else task_text(task)
+        study = replace(study, task_text=with_entries(text, entries))
         return Result(assessed_study(study), Path(input))
     text = task_text(task, **entries)
     return Result(assessed_study(Study(prepare_recording(input, reading(**options)), text)))
 
 
+@taking()
 def rescore(study: PathName) -> Summary:
     """Score a study again after its task file has changed, without estimating poses again.
 

@@ -4,11 +4,12 @@ from typing import Any, cast
 
 from ergoscope.assessments.methods.niosh.rows import TypedTasks
 from ergoscope.assessments.registry import calculator_named
+from ergoscope.data.keywords import taking
 from ergoscope.pipeline.calculators import Tasks, calculated
 
 
 def calculate(method: str, /, *, tasks: Tasks | None = None, **values: object) -> dict[str, Any]:
-    """Work any method from typed values, and return its figures.
+    """Work any method from typed values, and return its figures: those of one task, unless `tasks` is given.
 
     Parameters
     ----------
@@ -25,9 +26,11 @@ def calculate(method: str, /, *, tasks: Tasks | None = None, **values: object) -
     >>> ergoscope.calculate("reba", trunk_flexion=65, knee_flexion=40, elbow_flexion=80, load="12kg")["score"]
     7
     """
-    return dict(calculated(calculator_named(method), values, tasks).figures or {})
+    outcome = calculated(calculator_named(method), values, tasks)
+    return {**(outcome.figures or {}), **({"notices": list(map(str, outcome.notices))} if outcome.notices else {})}
 
 
+@taking()
 def niosh(
     *,
     load: str | None = None,
@@ -76,4 +79,4 @@ def niosh(
     10.06
     """
     shared = {name: value for name, value in locals().items() if name != "tasks"}
-    return cast(TypedTasks, calculate("niosh", tasks=tasks or [{}], **shared))
+    return cast(TypedTasks, calculate("niosh", tasks=[{}] if tasks is None else tasks, **shared))

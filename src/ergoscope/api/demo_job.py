@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from ergoscope.data.errors import InputError
+from ergoscope.data.keywords import taking
 from ergoscope.data.recording import Origin, Recording
 from ergoscope.pipeline.entries import task_text
 from ergoscope.pipeline.options import PathName
@@ -22,6 +23,7 @@ _TASK = {
 }
 
 
+@taking()
 def demo(output: PathName = "demo", *, overwrite: bool = False) -> Summary:
     """Assess a simulated packing job, and write its study. It needs no recording and no download.
 

@@ -3,22 +3,28 @@
 from pathlib import Path
 
 from ergoscope.api.result import Result
+from ergoscope.data.keywords import taking
 from ergoscope.formats.files import write_text
 from ergoscope.pipeline import options
-from ergoscope.pipeline.comparison import Comparison, compare_studies
+from ergoscope.pipeline.comparison import Comparison, Side, compare_studies
 from ergoscope.pipeline.options import PathName
 from ergoscope.study.assessed import AssessedStudy
 from ergoscope.study.store import load_study
 from ergoscope.study.what_if import WhatIf
 
 
-def export(study: PathName, output: PathName, *, overwrite: bool = False) -> Path:
+def _opened(study: PathName | Result) -> Result:
+    return study if isinstance(study, Result) else Result(AssessedStudy(load_study(Path(study))), Path(study))
+
+
+@taking()
+def export(study: PathName | Result, output: PathName, *, overwrite: bool = False) -> Path:
     """Write a study's report, tables or labels to one file.
 
     Parameters
     ----------
     study
-        Its folder.
+        Its folder, or a result of `assess`.
     output
         By its ending: the report (.pdf, .html), the report with every table (.xlsx), or the labels (.csv, .eaf).
     overwrite
@@ -30,12 +36,13 @@ def export(study: PathName, output: PathName, *, overwrite: bool = False) -> Pat
     >>> ergoscope.export("demo", "labels.csv").name
     'labels.csv'
     """
-    return Result(AssessedStudy(load_study(Path(study))), Path(study)).export(output, overwrite=overwrite)
+    return _opened(study).export(output, overwrite=overwrite)
 
 
+@taking()
 def compare(
-    before: PathName,
-    after: PathName,
+    before: PathName | Result,
+    after: PathName | Result,
     output: PathName,
     *,
     load: str | None = None,
@@ -49,7 +56,7 @@ def compare(
     Parameters
     ----------
     before, after
-        The studies' folders. They may be the same, with a what-if.
+        The studies' folders, or results of `assess`. They may be the same, with a what-if.
     output
         The page to write, ending in .html.
     load, coupling
@@ -67,6 +74,7 @@ def compare(
     ['reba', 'niosh']
     """
     target = options.new_file(output, (".html",), overwrite)
-    figures, page = compare_studies(Path(before), Path(after), WhatIf(load, coupling, lift_height, lift_reach))
+    first, second = (Side(one.assessed, one.folder) for one in map(_opened, (before, after)))
+    figures, page = compare_studies(first, second, WhatIf(load, coupling, lift_height, lift_reach))
     write_text(target, page)
     return figures

@@ -1,5 +1,6 @@
 """What `assess` returns."""
 
+from dataclasses import replace
 from functools import cached_property
 from html import escape
 from pathlib import Path
@@ -32,36 +33,36 @@ class Result:
     """
 
     def __init__(self, assessed: AssessedStudy, folder: Path | None = None) -> None:
-        self._assessed, self._folder = assessed, folder or Path()
+        self.assessed, self.folder = assessed, folder
 
     @property
     def summary(self) -> Summary:
         """The content of summary.json."""
-        return self._assessed.summary
+        return self.assessed.summary
 
     @property
     def headlines(self) -> dict[str, Headline]:
         """The value, range and level of each method that applies, by its name."""
-        return self._assessed.assessment.headlines
+        return self.assessed.assessment.headlines
 
     @property
     def notices(self) -> list[str]:
         """The warnings at the top of the report."""
-        return [f"{notice.title} {notice.text}".strip() for notice in self._assessed.notices]
+        return list(map(str, self.assessed.notices))
 
     @cached_property
     def frames(self) -> pl.DataFrame:
         """The content of frames.csv: a row for each frame and person, with angles in degrees."""
-        return frames_table(self._assessed.assessment)
+        return frames_table(self.assessed.assessment)
 
     @cached_property
     def tables(self) -> dict[str, pl.DataFrame]:
         """Every table of a study, such as `segments`, `actions`, `cycles` and `lifts`."""
-        return all_tables(self._assessed.assessment)
+        return all_tables(self.assessed.assessment)
 
     @cached_property
     def _source(self) -> Source | None:
-        return find_source(self._assessed.study.recording.origin, self._folder)
+        return find_source(self.assessed.study.recording.origin, self.folder or Path())
 
     def save(self, output: PathName, *, overwrite: bool = False) -> Path:
         """Write it as a study, which the workbench opens.
@@ -73,7 +74,7 @@ class Result:
         overwrite
             Replace an earlier study of that name, unless that would lose edits made in the workbench.
         """
-        save_result(self._assessed, self._source, Path(output), overwrite)
+        save_result(self.assessed, self._source, Path(output), overwrite)
         return Path(output)
 
     def export(self, output: PathName, *, overwrite: bool = False) -> Path:
@@ -87,18 +88,22 @@ class Result:
             Replace a file of that name.
         """
         target = options.new_file(output, SUFFIXES, overwrite)
-        write_export(self._assessed, self._source, target)
+        write_export(self.assessed, self._source, target)
         return target
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Only what was measured and entered is pickled."""
+        return Result, (AssessedStudy(replace(self.assessed.study)), self.folder)
+
     def __repr__(self) -> str:
-        origin, inferred = self._assessed.study.recording.origin, self._assessed.assessment.inferred_headline
+        origin, inferred = self.assessed.study.recording.origin, self.assessed.assessment.inferred_headline
         lines = [f"{one.label} {one.text}: {one.level}" for one in self.headlines.values()]
         lines += [f"{inferred.label} {inferred.text}: {inferred.level}, inferred"] if inferred else []
-        lines += [why.loads.statement] if (why := self._assessed.assessment.explanation) else []
+        lines += [why.loads.statement] if (why := self.assessed.assessment.explanation) else []
         return "\n  ".join([f"Result of {origin.name}, {origin.duration_s:.1f} s", *lines, *self.notices])
 
     def _repr_html_(self) -> str:
         """In a frame of its own, so that its styles and the notebook's leave each other alone."""
-        page = escape(report_page(self._assessed, self._source))
+        page = escape(report_page(self.assessed, self._source))
         style = "width: 100%; height: 760px; border: 0"
         return f'<iframe title="Ergoscope report" sandbox style="{style}" srcdoc="{page}"></iframe>'

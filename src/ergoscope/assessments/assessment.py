@@ -15,6 +15,7 @@ from ergoscope.assessments.posture.findings import Findings
 from ergoscope.assessments.posture.inputs import InputRow, Loads, input_statuses
 from ergoscope.assessments.postures import AssessedPosture, OverrideRow
 from ergoscope.assessments.registry import methods
+from ergoscope.assessments.task import Span
 from ergoscope.data.recording import Recording
 from ergoscope.data.timeline import is_part_of
 from ergoscope.risk.measurement import Measurements
@@ -98,6 +99,13 @@ class Assessment:
         """The actions that have entries and do not occur."""
         labels = self.job.timeline.labels
         return [name for name in self.job.entries.task.action if not any(is_part_of(one, name) for one in labels)]
+
+    @property
+    def unused_spans(self) -> list[Span]:
+        """Those with entries in which nothing is scored."""
+        time_s = found.time_s[found.scored] if (found := self.job.findings) else np.zeros(0)
+        spans = self.job.entries.task.span
+        return [span for span in spans if not np.ptp(np.searchsorted(time_s, [span.start - 1e-6, span.end - 1e-6]))]
 
     @cached_property
     def explanation(self) -> Explanation | None:

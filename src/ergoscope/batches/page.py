@@ -36,7 +36,7 @@ def ranking_page(name: str, jobs: Sequence[JobTotals], recordings: Sequence[Reco
             f"{job.scored_share:.0%}",
         ]
 
-    columns = ["", "Job", *(labels[method] for method in shown), "High+", "Medium+", "min/day", "Hours", "Scored"]
+    columns = ["", "Job", *(labels[method] for method in shown), "High+, min/day", "Medium+", "", "Hours", "Scored"]
     parts = (
         ("Look at these first", "They are too poorly scored to rank, and may be the worst.", True),
         ("Ranking", "By minutes a day at high risk or worse, then at medium risk or worse.", False),

@@ -79,10 +79,12 @@ class JobTotals:
             f"only {share:.0%} of its time is scored": bool(clips) and share < WELL_SCORED,
             "photos show no time": any(clip["source"]["kind"] == "photo" for clip in clips),
         }
+        loaded = [clip["load_entered"] for clip in clips if "load_entered" in clip]
         notes = {
             f"{USUAL_HOURS:g} hours assumed": not hours,
             "partly inferred": any(headline.inferred for headline in timed),
-            "no load entered": not all(clip.get("load_entered", True) for clip in clips),
+            "no load entered" + " for some files" * any(loaded): not all(loaded),
+            **{notice["title"].rstrip("."): True for clip in clips for notice in clip["notices"]},
         }
         flagged, noted = ([words for words, holds in found.items() if holds] for found in (flags, notes))
         return cls(

@@ -12,6 +12,7 @@ from ergoscope.batches.manifest import Item, list_batch
 from ergoscope.batches.page import ranking_page
 from ergoscope.batches.ranking import JobRow, JobTotals, RecordingRow, ranked, recording_row
 from ergoscope.batches.workers import analyse_all, is_done
+from ergoscope.data.keywords import taking
 from ergoscope.formats.files import replacing, write_text
 from ergoscope.pipeline.options import PathName
 from ergoscope.report.pages import page_of
@@ -28,6 +29,7 @@ class Batch(TypedDict):
     recordings: list[RecordingRow]
 
 
+@taking()
 def batch(
     folder: PathName,
     output: PathName,

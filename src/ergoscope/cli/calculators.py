@@ -24,7 +24,7 @@ def calculate(
     json: Json = False,
 ) -> None:
     """Work any method from typed values."""
-    from ergoscope.assessments.fields import form_fields
+    from ergoscope.assessments.fields import entry_name, form_fields
     from ergoscope.assessments.registry import calculator_named
     from ergoscope.pipeline.calculators import calculated
 
@@ -37,7 +37,10 @@ def calculate(
     pairs = [value.partition("=") for value in values or ()]
     if lone := [name for name, sign, _ in pairs if not sign]:
         raise ergoscope.InputError(f"“{lone[0]}” has no name. Write each value like load=12kg.")
-    outcome = calculated(chosen, {name: value for name, _, value in pairs}, tasks)
+    typed = {entry_name(name): value for name, _, value in pairs}
+    if len(typed) < len(pairs):
+        raise ergoscope.InputError("A name is given twice. Give each once.")
+    outcome = calculated(chosen, typed, tasks)
     if json:
         say(dumps(outcome.figures))
     else:
@@ -70,6 +73,8 @@ def niosh(
     if json:
         say(dumps(result))
         return
+    for notice in result.get("notices", []):
+        say(notice)
     for task in result["tasks"]:
         index = f", lifting index {task['lifting_index']}" if task["lifting_index"] else ""
         say(

@@ -67,8 +67,8 @@ def say_blocks(blocks: Sequence["Block"]) -> None:
 def say_summary(summary: "Summary", folder: Path) -> None:
     from ergoscope.assessments.summary import headlines_in
 
-    if summary["source"]["kind"] == "simulated":
-        say("This job is simulated: no one was recorded.")
+    for notice in summary["notices"]:
+        say(f"{notice['title']} {notice['text']}")
     for _, one in headlines_in(summary):
         bounds = f" (range {one.min}-{one.max})" if one.range_text else ""
         share = one.covers_s / summary["source"]["duration_s"]
@@ -78,8 +78,6 @@ def say_summary(summary: "Summary", folder: Path) -> None:
         say(f"{summary['scored_share']:.0%} of the time is scored.", summary["load_statement"])
     if summary["cycles"]["count"]:
         say(f"The cycle takes {summary['cycles']['median_s']:.1f} s, the median of {summary['cycles']['count']}.")
-    if summary["unused_entries"]:
-        say(f"The task file names steps that do not occur: {', '.join(summary['unused_entries'])}.")
     say(f"Report: {folder / 'report.html'}")
 
 

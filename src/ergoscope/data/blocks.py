@@ -16,6 +16,9 @@ class Notice:
     title: str
     text: str = ""
 
+    def __str__(self) -> str:
+        return f"{self.title} {self.text}".strip()
+
 
 @dataclass(frozen=True)
 class Paragraph:

@@ -11,13 +11,13 @@ _P = ParamSpec("_P")
 _R = TypeVar("_R")
 
 
-def taking(shared: type, **defaults: object) -> Callable[[Callable[_P, _R]], Callable[_P, _R]]:
-    """For a function with `**given: Unpack[shared]`: `help` shows those keywords, and any other is refused."""
+def taking(shared: type | None = None, **defaults: object) -> Callable[[Callable[_P, _R]], Callable[_P, _R]]:
+    """An unknown keyword raises `InputError`. With `**given: Unpack[shared]`, `help` shows those keywords too."""
 
     def decorate(function: Callable[_P, _R]) -> Callable[_P, _R]:
         declared = signature(function)
         known = {name: one for name, one in declared.parameters.items() if one.kind != one.VAR_KEYWORD}
-        for name, kind in shared.__annotations__.items():
+        for name, kind in shared.__annotations__.items() if shared else ():
             known[name] = Parameter(name, Parameter.KEYWORD_ONLY, default=defaults.get(name), annotation=kind)
 
         @wraps(function)

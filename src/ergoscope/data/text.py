@@ -67,7 +67,7 @@ def runs_of(text: Text) -> list[Run]:
 
 
 def plain(text: Text) -> str:
-    return "".join(f" {run.text}" if run.style == "note" else run.text for run in runs_of(text)).strip()
+    return "".join(f" {run.text} " if run.style == "note" else run.text for run in runs_of(text)).strip()
 
 
 def duration(seconds: float) -> str:

@@ -1,6 +1,7 @@
-"""Two studies on the disk, compared."""
+"""Two studies, compared."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 from ergoscope.assessments.comparison import Differences, differences
 from ergoscope.assessments.sections.comparison import comparison_page
@@ -23,17 +24,31 @@ class Comparison(Differences):
     thresholds_replaced: bool
 
 
-def compare_studies(before: Path, after: Path, what_if: WhatIf) -> tuple[Comparison, str]:
+class Side(NamedTuple):
+    assessed: AssessedStudy
+    folder: Path | None
+    """None for a result that is only in memory."""
+
+    @classmethod
+    def stored(cls, folder: Path) -> "Side":
+        return cls(AssessedStudy(load_study(folder)), folder)
+
+    @property
+    def name(self) -> str:
+        return self.folder.resolve().name if self.folder else self.assessed.study.recording.origin.name
+
+
+def compare_studies(before: Side, after: Side, what_if: WhatIf) -> tuple[Comparison, str]:
     """The figures and the page. Both sides are scored with the first one's thresholds."""
-    first, stored = AssessedStudy(load_study(before)), AssessedStudy(load_study(after))
+    first, stored = before.assessed, after.assessed
     limits = first.assessment.job.limits
     second = AssessedStudy(what_if.applied_to(stored), stored.measurements, limits)
-    sides, names, pictures = [first.assessment, second.assessment], [before.resolve().name, after.resolve().name], []
-    for folder, side in zip((before, after), sides):
+    sides, names, pictures = [first.assessment, second.assessment], [before.name, after.name], []
+    for given, side in zip((before, after), sides):
         if side.job.findings is None:
             remedy = "Compare studies of video or skeletons."
-            raise InputError(f"has no measured posture, so a change in it cannot show. {remedy}", folder)
-        pictures += posture_pictures(side, find_source(side.job.recording.origin, folder), most=1)
+            raise InputError(f"has no measured posture, so a change in it cannot show. {remedy}", given.name)
+        pictures += posture_pictures(side, find_source(side.job.recording.origin, given.folder or Path()), most=1)
     found, replaced = differences(*sides), stored.assessment.job.limits != limits
     figures: Comparison = {
         "before": {**first.summary, "name": names[0]},

@@ -15,6 +15,7 @@ from ergoscope.assessments.registry import methods
 from ergoscope.assessments.task import JobDetails, Task, parsed_task, task_model
 from ergoscope.data.errors import InputError, unknown_name
 from ergoscope.pipeline.options import PathName
+from ergoscope.risk.thresholds import MEANINGS
 from ergoscope.study.store import read_task_text
 from ergoscope.study.task_file import blank_task, parse_task, with_sections
 
@@ -27,6 +28,7 @@ def entry_headings() -> dict[str, list[str]]:
     models: list[tuple[str, type[Strict] | None]] = [("conditions", Conditions), ("job", JobDetails)]
     models += [(method.key, method.entries) for method in methods()]
     headings: dict[str, list[str]] = {"preset": []}
+    headings |= {name: ["thresholds"] for name in MEANINGS}
     for heading, model in models:
         for name in model.model_fields if model else ():
             headings.setdefault(name, [heading])
@@ -54,7 +56,8 @@ def _as_content(given: Mapping[str, object]) -> dict[str, Any]:
             if entry_name(name) not in headings:
                 raise InputError(unknown_name(name, [*headings, *sections]))
             (heading,) = headings[entry_name(name)]
-            content[heading] = {**content.get(heading, {}), name: value}
+            if isinstance(own := content.setdefault(heading, {}), dict):
+                own[name] = value
     try:
         parsed_task(content)
     except ValidationError as error:
@@ -62,7 +65,8 @@ def _as_content(given: Mapping[str, object]) -> dict[str, Any]:
     return content
 
 
-def _with_entries(text: str, given: Mapping[str, object]) -> str:
+def with_entries(text: str, given: Mapping[str, object]) -> str:
+    """The text of a task file with these entries added, or put in the place of its own."""
     content = _as_content(given)
     spans, sections = content.pop("span", []), list[tuple[list[str], Mapping[str, object]]]()
     for heading, values in content.items():
@@ -82,12 +86,12 @@ def _spelled(values: Mapping[str, object]) -> dict[str, object]:
 def task_text(task: TaskInput | None, **entries: object) -> str:
     """The text of a task file. Single `entries` win over the task's, and None enters nothing."""
     if isinstance(task, Mapping):
-        text = _with_entries(blank_task(), task)
+        text = with_entries(blank_task(), task)
     elif task is None or isinstance(task, str | PathLike):
         text = read_task_text(Path(task)) if task else blank_task()
     else:
         raise InputError(f"A task is the path of a task file or a dictionary, not a {type(task).__name__}.")
-    return _with_entries(text, entries)
+    return with_entries(text, entries)
 
 
 def read_task(task: TaskInput | None) -> Task:

@@ -66,6 +66,7 @@ def _overview(assessed: AssessedStudy) -> dict[str, pl.DataFrame]:
             {"method": one.label, **{key: level.get(key) for key in ("name", "minutes_per_hour", "minutes_per_day")}}
             for one in headlines
             for level in one.exposure
+            if not assessed.study.recording.is_still
         ],
         "inputs": summary.get("inputs", []),
         "corrections": summary.get("corrections", []),

@@ -32,7 +32,7 @@ def _lines(block: Block) -> Iterator[TextLine]:
         case kinds.Card() | kinds.Details() if block.title:
             yield from (text_line([]), text_line([block.title], "total"))
         case kinds.Notice():
-            yield text_line([f"{block.title} {block.text}"], "notice")
+            yield text_line([str(block)], "notice")
         case kinds.Paragraph() if plain(block.text):
             yield text_line([block.text])
         case kinds.Verdict():

@@ -14,6 +14,7 @@ import numpy as np
 from ergoscope.activity.model import Model
 from ergoscope.activity.sparse.node import Node
 from ergoscope.data.errors import InputError
+from ergoscope.data.keywords import taking
 from ergoscope.data.signals import Signals
 from ergoscope.formats.imu.reader import read_sensors
 from ergoscope.formats.tables import column_name
@@ -24,6 +25,7 @@ from ergoscope.station.mqtt import Broker
 _CONNECT_S = 5
 
 
+@taking()
 def node(
     model: PathName | Model,
     sensor: str,

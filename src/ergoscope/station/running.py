@@ -11,6 +11,7 @@ from threadpoolctl import threadpool_limits
 
 from ergoscope.activity.model import Model
 from ergoscope.data.errors import InputError
+from ergoscope.data.keywords import taking
 from ergoscope.data.recording import Origin, Recording
 from ergoscope.pipeline.entries import TaskInput, task_text
 from ergoscope.pipeline.options import PathName
@@ -27,6 +28,7 @@ from ergoscope.study.study import Study
 from ergoscope.study.task_file import parse_task
 
 
+@taking()
 def live(
     source: PathName,
     *,

@@ -1,6 +1,6 @@
 """A study with its assessment, its summary and its report."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from datetime import date
 from functools import cached_property
 
@@ -23,6 +23,7 @@ class Summary(Figures):
     format_version: int
     fingerprint: str
     revisions: list[RevisionRow]
+    notices: list[dict[str, str]]
 
 
 @dataclass(frozen=True, repr=False)
@@ -51,6 +52,7 @@ class AssessedStudy:
             "fingerprint": self.study.fingerprint,
             **figures_of(self.assessment),
             "revisions": self.revisions,
+            "notices": [asdict(notice) for notice in self.notices],
         }
 
     @property

@@ -1,6 +1,7 @@
 """The task file: its blank form, reading it, and setting values in it without losing its comments."""
 
 import json
+import re
 import tomllib
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
@@ -70,7 +71,7 @@ def parse_task(text: str, path: Path | None = None) -> Task:
     try:
         return parsed_task(tomllib.loads(text))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        remedy = 'Put words and quantities in straight quotation marks, like load = "12 kg".'
+        remedy = 'Give each name once under its heading, and put text in straight quotation marks, like load = "12 kg".'
         raise InputError(f"is not a valid task file ({error}). {remedy}", path) from None
     except ValidationError as error:
         raise InputError(explain(error), path) from None
@@ -81,8 +82,9 @@ def with_values(text: str, section: Sequence[str | int], values: Mapping[str, An
 
     None removes a value. A load given one way removes one given the other.
     """
-    document = tomlkit.parse(text)
-    before = _set(document, section, values)
+    before = _set(tomlkit.parse(text), section, values)
+    document = tomlkit.parse(_uncommented(text, section, [name for name in before if values.get(name) is not None]))
+    _set(document, section, values)
     return tomlkit.dumps(document), before
 
 
@@ -91,11 +93,25 @@ def with_sections(text: str, sections: Iterable[tuple[Sequence[str | int], Mappi
     given = [(place, {k: v for k, v in values.items() if v not in (None, "")}) for place, values in sections]
     if not any(values for _, values in given):
         return text
+    for place, values in given:
+        text = _uncommented(text, place, values)
     document = tomlkit.parse(text)
     for place, values in given:
         if values:
             _set(document, place, values)
     return tomlkit.dumps(document)
+
+
+def _uncommented(text: str, section: Sequence[str | int], names: Iterable[str]) -> str:
+    """With the examples of these names turned into entries, so that each value stands where its help is."""
+    under = len(section) == 1 and re.search(rf"(?ms)^\[{re.escape(str(section[0]))}\]$(.*?)(?=^(# )?\[|\Z)", text)
+    if not under:
+        return text
+    lines = under[1]
+    for name in map(re.escape, names):
+        if not re.search(rf"(?mi)^\s*{name}\s*=", lines):
+            lines = re.sub(rf"(?m)^# ({name} = )", r"\1", lines, count=1)
+    return text[: under.start(1)] + lines + text[under.end(1) :]
 
 
 def _set(table: Any, section: Sequence[str | int], values: Mapping[str, Any]) -> dict[str, Any]:
@@ -112,6 +128,7 @@ def _set(table: Any, section: Sequence[str | int], values: Mapping[str, Any]) ->
         rivals = [name for name in LOADS if (name == "load") != (key.lower() == "load") and key.lower() in LOADS]
         if key.lower() in values or any(values.get(name) is not None for name in rivals):
             before[key.lower()] = value
-            del table[key]
+            if values.get(key) is None:
+                del table[key]
     table.update({name: value for name, value in values.items() if value is not None})
     return before

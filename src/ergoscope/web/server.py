@@ -14,7 +14,8 @@ from fastapi import FastAPI, Request
 from fastapi.responses import HTMLResponse
 
 from ergoscope.data.errors import InputError
-from ergoscope.pipeline.comparison import compare_studies
+from ergoscope.data.keywords import taking
+from ergoscope.pipeline.comparison import Side, compare_studies
 from ergoscope.pipeline.options import PathName
 from ergoscope.study.store import is_study, load_origin
 from ergoscope.study.what_if import WhatIf
@@ -26,6 +27,7 @@ from ergoscope.workbench import library as libraries
 from ergoscope.workbench.library import Library
 
 
+@taking()
 def review(study: PathName | None = None, *, port: int = 0, browser: bool = True) -> None:
     """Serve the workbench, until Ctrl+C.
 
@@ -102,7 +104,7 @@ def workbench_app(library: Library) -> FastAPI:
     def compare(before: str, after: str, load: str = "", coupling: str = "", height: str = "", reach: str = "") -> str:
         try:
             what_if = WhatIf(load, coupling, height, reach)
-            return compare_studies(library.folder(before), library.folder(after), what_if)[1]
+            return compare_studies(Side.stored(library.folder(before)), Side.stored(library.folder(after)), what_if)[1]
         except InputError as error:
             return start_page(library, str(error))
 

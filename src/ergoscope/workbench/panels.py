@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from ergoscope.assessments.assessment import LEAD, Assessment
 from ergoscope.assessments.method import Event, Method
 from ergoscope.assessments.methods.reba.advice import QUESTIONS
-from ergoscope.assessments.sections.overview import exposure, verdict
+from ergoscope.assessments.sections import overview
 from ergoscope.assessments.sections.time_study import MOST_ROWS, worst_score
 from ergoscope.data.blocks import Block, Chart, Paragraph, Ribbon, Table
 from ergoscope.data.text import Text, dot, duration, minutes, soft, strong
@@ -28,18 +28,23 @@ class Panels:
         return self.assessed.assessment
 
     def headline(self) -> Text:
-        job, inferred = self.assessment.job, self.assessment.inferred_headline
-        if (lead := self.assessment.headlines.get(LEAD.name)) is None:
-            return [inferred.chip, f" {inferred.level}, inferred"] if inferred else "No score"
-        count = len(self.assessed.notices)
-        about = [lead.range_text and f"range {lead.range_text}", f"{job.scored_share:.0%} scored"]
-        about.append(f"{count} notice{'s' * (count > 1)} under Result" if count else "")
-        return [lead.chip, f" {lead.level} ", soft(" · ".join(filter(None, about)))]
+        lead, inferred = self.assessment.headlines.get(LEAD.name), self.assessment.inferred_headline
+        count, text = len(self.assessed.notices), list[Text](["No score"])
+        about = [f"{count} notice{'s' * (count > 1)} under Result" if count else ""]
+        if lead:
+            text = [lead.chip, f" {lead.level}"]
+            about = [
+                lead.range_text and f"range {lead.range_text}",
+                f"{self.assessment.job.scored_share:.0%} scored",
+                *about,
+            ]
+        elif inferred:
+            text = [inferred.chip, f" {inferred.level}, inferred"]
+        return [text, " ", soft(" · ".join(filter(None, about)))]
 
     def result(self) -> list[Block]:
-        if (why := self.assessment.explanation) is None:
-            return [*self.assessed.notices]
-        return [*self.assessed.notices, *verdict(self.assessment, why), *exposure(self.assessment.headlines[LEAD.name])]
+        """The top of the report."""
+        return [*self.assessed.notices, *overview.blocks(self.assessment)]
 
     def load(self) -> Text:
         if (why := self.assessment.explanation) is None:

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from pydantic import model_validator
 
 from ergoscope.assessments.conditions import Conditions
 from ergoscope.assessments.fields import Number, Strict, entry
@@ -18,8 +19,8 @@ _SIGNS = (
 )
 
 
-def _angle(label: str) -> Any:
-    return entry(label, 0, default=0, ge=-180, le=180)
+def _angle(label: str, least: float = -180) -> Any:
+    return entry(label, 0, default=0, ge=least, le=180)
 
 
 class TypedAngles(Strict):
@@ -28,25 +29,33 @@ class TypedAngles(Strict):
     trunk_flexion: Number = _angle("Trunk")
     trunk_twist: Number = _angle("Trunk twist")
     trunk_side_bend: Number = _angle("Trunk side bend")
-    knee_flexion: Number = _angle("Knees")
+    knee_flexion: Number = _angle("Knees", 0)
     neck_flexion: Number = _angle("Neck")
     neck_twist: Number = _angle("Neck twist")
     neck_side_bend: Number = _angle("Neck side bend")
-    upper_arm_flexion: Number = _angle("Upper arm")
-    upper_arm_abduction: Number = _angle("Arm out sideways")
-    elbow_flexion: Number = _angle("Elbow")
+    upper_arm_flexion: Number = _angle("Upper arm, raised any way")
+    upper_arm_abduction: Number = _angle("Of which sideways")
+    elbow_flexion: Number = _angle("Elbow", 0)
     wrist_flexion: Number = _angle("Wrist")
     wrist_deviation: Number = _angle("Wrist deviation")
     forearm_rotation: Number = _angle("Forearm turn")
 
 
 class TypedPosture(Conditions, TypedAngles):
+    @model_validator(mode="after")
+    def _one_wrist_angle(self) -> "TypedPosture":
+        if {"wrist_flexion", "wrist_flexion_deg"} <= self.model_fields_set:
+            raise ValueError("give either wrist_flexion or wrist_flexion_deg")
+        return self
+
     def findings(self) -> Findings:
+        # An arm that is out sideways is raised at least that far.
+        raised = max(self.upper_arm_flexion, max(0, self.upper_arm_abduction), key=abs)
+        typed = dict(self) | {"upper_arm_flexion": raised}
         angle = {
-            name: np.array([getattr(self, name.removeprefix("left_").removeprefix("right_"))], np.float32)
-            for name in ANGLES
+            name: np.array([typed[name.removeprefix("left_").removeprefix("right_")]], np.float32) for name in ANGLES
         }
-        overhead = np.array([self.upper_arm_flexion - self.trunk_flexion >= 90], float)
+        overhead = np.array([raised - self.trunk_flexion >= 90], float)
         sign = dict.fromkeys(_SIGNS, np.zeros(1)) | dict.fromkeys(both_sides("arm_overhead"), overhead)
         posture = Posture(np.zeros(1), angle, dict.fromkeys(ANGLES, np.zeros(1)), sign, np.zeros((0, 7), int))
         return Findings(posture, {name: np.array([value]) for name, value in self.values().items()}, Thresholds())

@@ -20,7 +20,7 @@ def blocks(assessment: Assessment) -> list[Block]:
         levels = Card(exposure(headline, timed), "Time in each level" if timed else f"{LEAD.label} levels")
         changes = Card([_corrections(why, headline)], "What to change")
         found += [
-            Columns([[Card(verdict(assessment, why))], [levels]], _WIDTHS),
+            Columns([[Card(_verdict(assessment, why))], [levels]], _WIDTHS),
             Columns([[changes], [Card([_body_map(why)], "Body map · worst sustained part scores")]], _WIDTHS),
         ]
     if inferred := assessment.inferred_headline:
@@ -31,7 +31,7 @@ def blocks(assessment: Assessment) -> list[Block]:
     return found
 
 
-def verdict(assessment: Assessment, why: Explanation) -> list[Block]:
+def _verdict(assessment: Assessment, why: Explanation) -> list[Block]:
     job, headline = assessment.job, assessment.headlines[LEAD.name]
     rule = "" if job.recording.is_still else "The worst posture held for a second or recurring each cycle. "
     overridden = f" It includes the assessor's overrides; without them it is {why.machine_score}."

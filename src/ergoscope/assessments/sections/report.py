@@ -6,7 +6,9 @@ from datetime import date
 from ergoscope.assessments.assessment import Assessment
 from ergoscope.assessments.sections import basis, over_time, overview, time_study, worksheets
 from ergoscope.data.blocks import Block, Card, Document, Notice, Section
+from ergoscope.data.quantities import clock
 from ergoscope.data.text import duration
+from ergoscope.data.timeline import OTHER
 
 WELL_SCORED = 0.7
 FOOTER = "These methods screen for risk. They support an assessor's judgement and do not replace it."
@@ -15,11 +17,17 @@ FOOTER = "These methods screen for risk. They support an assessor's judgement an
 def notices(assessment: Assessment) -> list[Notice]:
     job, found = assessment.job, []
     if job.recording.origin.kind == "simulated":
-        text = "A program generated this job to show what a report looks like. No one was recorded."
+        text = "A program simulated this job to show what a report looks like. No one was recorded."
         found.append(Notice("Simulated.", text))
     if unused := " or ".join(assessment.unused_entries):
         text = f"No step here is called {unused}. Check the spelling in the task file."
         found.append(Notice("Some entries apply to nothing.", text))
+    if spans := ", ".join(f"{clock(span.start)} to {clock(span.end)}" for span in assessment.unused_spans):
+        text = f"No posture is scored from {spans}, and the recording ends at {clock(job.duration_s)}. Check the times."
+        found.append(Notice("Some spans apply to nothing.", text))
+    if (share := sum(one.end_s - one.start_s for one in job.timeline if one.label == OTHER) / job.duration_s) > 0.5:
+        text = "It is unlike the steps that the model was trained on, and gets none of their entries."
+        found.append(Notice(f"{share:.0%} of the time is not recognised.", text))
     if job.findings and job.scored_share < WELL_SCORED:
         text = "The worker may be absent or hidden in the rest, and worse postures may lie there."
         found.append(Notice(f"Only {job.scored_share:.0%} of the recording is scored.", text))

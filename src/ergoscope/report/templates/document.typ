@@ -31,7 +31,8 @@
 #let runs(all) = all.map(run).join()
 
 #let verdict(it) = {
-  let tile = text(rgb(it.ink), 8pt, stack(spacing: 4pt, it.label, text(24pt, strong(it.value)), it.caption))
+  let size = if it.value.clusters().len() > 3 { 17pt } else { 24pt }
+  let tile = text(rgb(it.ink), 8pt, stack(spacing: 4pt, it.label, text(size, strong(it.value)), it.caption))
   grid(
     columns: (auto, 1fr),
     gutter: 10pt,
@@ -138,12 +139,14 @@
 )))
 #set text(font: ("Inter", "Segoe UI", "Helvetica", "Arial", "Liberation Sans", "DejaVu Sans"), size: 9pt)
 #set text(fill: rgb("#16212e"))
+// A very long word may break anywhere.
+#show regex("\\S{32,}"): word => word.text.clusters().join(sym.zws)
 #set block(spacing: 8pt)
 #show heading: set text(11.5pt)
 #show heading: set block(above: 14pt)
 
 #grid(
-  columns: (1fr, auto),
+  columns: (3fr, 2fr),
   gutter: 12pt,
   align: bottom,
   stack(spacing: 7pt, text(accent, strong(upper(document-data.kind))), text(17pt, strong(document-data.title))),

@@ -48,7 +48,7 @@ class Niosh(Method):
 
     def calculate(self, typed: TypedLift) -> Outcome:
         row = limit_row(typed.task(), SYSTEMS[typed.system])
-        return Outcome(wording.headline(row), row, [wording.verdict(row)])
+        return Outcome(wording.headline(row), row, [wording.verdict(row)], notices=wording.unused([typed]))
 
     def calculate_tasks(self, tasks: Sequence[TypedLift]) -> Outcome:
         system, lifts = SYSTEMS[tasks[0].system], [typed.task() for typed in tasks]
@@ -61,7 +61,7 @@ class Niosh(Method):
             blocks.append(
                 Paragraph(strong(f"Composite index: {figures['composite_index'] or 'no load is acceptable'}"))
             )
-        return Outcome(None, figures, blocks)
+        return Outcome(None, figures, blocks, notices=wording.unused(tasks))
 
 
 METHOD = Niosh()

@@ -56,10 +56,10 @@ class TypedLift(Strict):
     height: Metres = entry("Height V", "30 cm", default=...)
     asymmetry: Number = entry("Angle A", 0, default=0, ge=-180, le=180)
     control: Annotated[bool, AnyCase] = entry("Placed with care", False, default=False, blank="no")
-    end_reach: Metres | None = entry("Destination: reach H", "as at the origin")
+    end_reach: Metres | None = entry("Destination: reach H", "35 cm", "the default is the reach at the origin")
     end_height: Metres = entry("Height V", "95 cm", default=...)
     end_asymmetry: Number = entry("Angle A", 0, default=0, ge=-180, le=180)
-    heaviest: Kilograms | None = entry("Heaviest load", "the same")
+    heaviest: Kilograms | None = entry("Heaviest load", "15 kg", "for the composite index")
     units: Units | None = entry("Units", "metric", blank="as the load", words=_UNITS)
 
     @model_validator(mode="before")
@@ -67,6 +67,12 @@ class TypedLift(Strict):
     def _pounds_give_the_us_form(cls, given: Mapping[str, Any]) -> dict[str, Any]:
         given = {entry_name(name): value for name, value in given.items()}
         return ({"units": "us"} if re.search("lb|pound", str(given.get("load")).lower()) else {}) | given
+
+    @model_validator(mode="after")
+    def _heaviest_is_so(self) -> "TypedLift":
+        if self.heaviest is not None and self.heaviest < self.load:
+            raise ValueError("the heaviest load cannot be lighter than the load")
+        return self
 
     @property
     def system(self) -> str:

@@ -1,6 +1,6 @@
 """The equation's results as they are stored, in the units of its metric or its US form."""
 
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from ergoscope.assessments.methods.niosh import equation
 from ergoscope.assessments.methods.niosh.equation import LiftTask, System
@@ -51,6 +51,7 @@ class LiftingFigures(TypedDict):
 
 
 class TypedTasks(TypedDict):
+    notices: NotRequired[list[str]]
     tasks: list[LimitRow]
     composite_index: float | None
 

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from ergoscope.assessments.method import Event, Headline
+from ergoscope.assessments.methods.niosh.entries import TypedLift
 from ergoscope.assessments.methods.niosh.equation import MULTIPLIERS
 from ergoscope.assessments.methods.niosh.rows import LiftingFigures, LiftRow, LimitRow
-from ergoscope.data.blocks import Block, Paragraph, Table, Verdict
+from ergoscope.data.blocks import Block, Notice, Paragraph, Table, Verdict
 from ergoscope.data.quantities import clock
 from ergoscope.data.text import Text, note, soft, strong, tag
 
@@ -26,6 +27,19 @@ def verdict(row: LimitRow) -> Verdict:
     factors = " × ".join(f"{name} {row.get(name):.2f}" for name in MULTIPLIERS)
     limit: Text = ["The weight limit is ", strong(_limit(row)), why]
     return headline(row).verdict(limit, soft(factors), caption="goal: 1 or less")
+
+
+def unused(tasks: Sequence[TypedLift]) -> list[Notice]:
+    """Typed values that the equation leaves out."""
+    notices = []
+    if any(not task.control and (task.end_reach is not None or task.end_asymmetry) for task in tasks):
+        text = "Its reach and angle count only if the load is placed with care (control)."
+        notices.append(Notice("The destination is not assessed.", text))
+    if len(tasks) == 1 and tasks[0].heaviest is not None:
+        notices.append(
+            Notice("The heaviest load is not used.", "It counts only in the composite index of several tasks.")
+        )
+    return notices
 
 
 def introduction(figures: LiftingFigures) -> Text:
