@@ -96,3 +96,27 @@ def test_the_form_of_the_labels_changes_nothing(frames):
 def test_bad_input(truth, predicted, message):
     with pytest.raises(InputError, match=message):
         timeline_metrics(truth, predicted)
+
+
+def test_lists_of_segments_are_scored_as_segments():
+    truth, found = [(0, 2, "a"), (2, 4, "b")], [(0, 2.01, "a"), (2.01, 4, "b")]
+    expected = timeline_metrics(table(*truth), table((0.0, 2.01, "a"), (2.01, 4.0, "b")))
+    assert timeline_metrics(truth, found) == timeline_metrics(table(*truth), found) == expected
+    assert expected["accuracy"] == 99.5 and timeline_metrics(truth, [])["accuracy"] == 0
+
+
+@pytest.mark.parametrize(
+    ("labels", "message"),
+    [
+        (np.eye(3)[[0, 1, 2, 2]], "argmax"),
+        (np.eye(3)[[0, 1, 2, 2]].T, "argmax"),
+        (np.eye(3, dtype=int)[[0, 1, 2, 2]].tolist(), "argmax"),
+        (np.array([[0.2, 0.8], [0.6, 0.4]]), "argmax"),
+        ([0.2, 0.9], "argmax"),
+        ([(0, 2, 1), (2, 4, 2)], "as strings"),
+        ([[(0, 2, "a")], [(0, 2, "b")]], "as a table"),
+    ],
+)
+def test_what_is_ambiguous_is_refused(labels, message):
+    with pytest.raises(InputError, match=message):
+        timeline_metrics(labels, labels)

@@ -3,12 +3,17 @@
 import shutil
 from inspect import signature
 
+import numpy as np
 import pytest
 from typer.testing import CliRunner
 
 import ergoscope
 from ergoscope.activity.results import ClassFigures, Evaluation, Figures, FoldFigures
 from ergoscope.cli import learn
+from ergoscope.pipeline.reading import reading
+from ergoscope.pipeline.recordings import prepare_recording
+from tests.bodies import body
+from tests.formats.keypoints import in_layout, in_pixels, write_openpose
 
 
 @pytest.fixture(scope="module")
@@ -76,3 +81,25 @@ def test_bad_keywords(name, keywords, message):
 def test_a_command_has_its_functions_options(name):
     command, function = (set(signature(getattr(home, name)).parameters) for home in (learn, ergoscope))
     assert command - {"json"} == function
+
+
+def test_a_continuous_target_is_refused():
+    windows = np.random.default_rng(0).normal(size=(120, 3, 20))
+    for y in (windows[:, 0, 0], np.arange(120)):
+        with pytest.raises(ergoscope.InputError, match="continuous"):
+            ergoscope.Classifier(rate_hz=20).fit(windows, y)
+
+
+def test_labels_win_over_a_model_with_a_note(model, sensor_data):
+    how = reading(model=model, labels=[(0, 2, "mine")])
+    recording = prepare_recording(sensor_data / "imu/p0.parquet", how)
+    assert recording.timeline.labels == ["mine"] and "from the labels" in recording.origin.notes[-1]
+
+
+def test_predict_reads_2d_keypoints_and_says_why_it_found_nothing(model, tmp_path, monkeypatch):
+    folder = write_openpose(tmp_path / "take", dict(enumerate(in_pixels(in_layout(body(), "body_25"))[:, None])))
+    seen = []
+    monkeypatch.setattr(ergoscope.Model, "predict", lambda _, example: seen.append(example) or [])
+    arguments = [model.save(tmp_path / "m"), folder, "-o", tmp_path / "o.csv", "--picture-size", "1920x1080"]
+    result = CliRunner().invoke(learn.app, ["predict", *map(str, arguments), "--frame-rate", "20"])
+    assert "recognised no step" in result.output and seen[0].skeleton.from_camera

@@ -7,14 +7,16 @@ import pytest
 
 import ergoscope
 from ergoscope import InputError
+from ergoscope.batches.manifest import list_batch
 from ergoscope.data.timeline import Segment, Timeline
+from ergoscope.formats.capture import HEIGHT_UNUSED
 from ergoscope.formats.labels import timeline_from
 from ergoscope.formats.layouts import LAYOUTS
 from ergoscope.pipeline.reading import reading
 from ergoscope.pipeline.recordings import prepare_recording
 from ergoscope.risk.angles import joint_angles
 from tests.bodies import body, seconds
-from tests.formats.keypoints import in_layout
+from tests.formats.keypoints import SIZE, in_layout, in_pixels
 
 TAKE = body(seconds(4), trunk_flexion=40, neck_flexion=25)
 XYZ = in_layout(TAKE, "coco")
@@ -104,3 +106,54 @@ def test_labels_of_every_kind_give_one_timeline():
 def test_a_misspelt_option_is_named(tmp_path):
     with pytest.raises(ergoscope.InputError, match="Did you mean labels"):
         ergoscope.analyze(TAKE, tmp_path / "s", lables=ROWS)
+
+
+PIXELS = {"time_s": TAKE.time_s} | {
+    f"{name}_{axis}": in_pixels(XYZ)[:, n, at]
+    for n, name in enumerate(LAYOUTS["coco"][0])
+    for at, axis in enumerate("xy")
+}
+
+
+@pytest.mark.parametrize(
+    ("source", "options", "message"),
+    [
+        (TAKE, {"height": "150cm"}, "height.*from_array"),
+        (TAKE, {"sync": 0}, "--sync"),
+        (TAKE, {"reference": "0-1"}, "no wearables"),
+        (TAKE, {"placement": "trunk"}, "no wearables"),
+        (TAKE, {"labels_track": "a"}, "--labels-track"),
+        (TAKE, {"labels_rate": 30, "labels": ROWS}, "--labels-rate"),
+        (TAKE, {"rate": 10}, "--rate"),
+        (JOINTS, {"frame_rate": 30}, "own times"),
+        (JOINTS, {"picture_size": SIZE}, "--picture-size"),
+        (PIXELS, {"picture_size": SIZE, "frame_rate": 30}, "own times"),
+        (PIXELS, {"picture_size": SIZE, "up": "y"}, "--up"),
+        (SENSORS, {"units": "mm"}, "--units"),
+        (SENSORS, {"placement": "trunk"}, "--reference"),
+        (
+            SENSORS,
+            {"imu": pl.DataFrame({"time_s": [0.0, 1.0], "gyro_x": 0, "gyro_y": 0, "gyro_z": 0}), "sync": 1},
+            "--sync",
+        ),
+    ],
+)
+def test_an_option_that_cannot_take_effect_is_refused(source, options, message):
+    with pytest.raises(InputError, match=message):
+        prepare(pl.DataFrame(source) if isinstance(source, dict) else source, **options)
+
+
+def test_a_height_that_is_not_needed_is_noted(tmp_path):
+    pl.DataFrame(JOINTS).write_csv(tmp_path / "joints.csv")
+    ours = ergoscope.convert(tmp_path / "joints.csv", tmp_path / "ours.parquet")
+    for source in (tmp_path / "joints.csv", ours, pl.DataFrame(SENSORS)):
+        assert HEIGHT_UNUSED in prepare(source, height="150cm").origin.notes
+        assert HEIGHT_UNUSED not in prepare(source).origin.notes
+
+
+def test_two_figures_for_a_job_are_both_named(tmp_path):
+    for name in "ab":
+        (tmp_path / f"{name}.bvh").touch()
+    (tmp_path / "manifest.csv").write_text("file,job,hours\na.bvh,Pack,6\nb.bvh,pack,2\n")
+    with pytest.raises(InputError, match="row 3 gives the job “Pack” 2 hours a day, but row 2 gives it 6"):
+        list_batch(tmp_path, None, tmp_path / "out")

@@ -123,7 +123,7 @@ def test_2d_keypoints_keep_the_legs(layout, given_as):
         xy[..., 2] = 0.99
     skeleton = Skeleton.from_array(xy, layout, 20, picture_size=SIZE)
     assert angles(skeleton) == pytest.approx([40, 30], abs=8)
-    assert skeleton.from_camera and assess(skeleton).scored.all()
+    assert skeleton.from_camera and assess(skeleton).findings.scored.all()
 
 
 def test_part_of_a_face_gives_no_neck_and_part_of_a_foot_no_other_knee():

@@ -78,7 +78,8 @@ def test_openpose_files_that_cannot_be_read_say_why(tmp_path):
 @pytest.mark.parametrize("world", [True, False])
 def test_picture_and_world_landmarks_are_told_apart(tmp_path, spelling, clock, world):
     wide(landmarks(world), spelling, clock).write_csv(tmp_path / "take.csv")
-    (skeleton,) = read(tmp_path / "take.csv", **OPTIONS).skeletons
+    needed = {"picture_size": not world, "frame_rate": "time_s" not in clock}
+    (skeleton,) = read(tmp_path / "take.csv", **{name: OPTIONS[name] for name in needed if needed[name]}).skeletons
     assert skeleton.from_camera != world
     assert posture(skeleton) == pytest.approx([40, 30], abs=0.1 if world else 8)
     assert skeleton.time_s == pytest.approx(STOOP.time_s)

@@ -34,7 +34,11 @@ FILES = {
 @pytest.mark.parametrize("name", FILES)
 def test_every_format_gives_the_same_timeline(tmp_path, name):
     (tmp_path / name).write_bytes(FILES[name].encode())
-    assert read_labels(tmp_path / name, "take", 4, LabelChoice(rate_hz=2)) == EXPECTED
+    counts_frames = name.endswith((".txt", ".json"))
+    assert read_labels(tmp_path / name, "take", 4, LabelChoice(rate_hz=2 if counts_frames else None)) == EXPECTED
+    if not counts_frames:
+        with pytest.raises(InputError, match="own times"):
+            read_labels(tmp_path / name, "take", 4, LabelChoice(rate_hz=2))
 
 
 def test_damage_gives_labels_or_a_message(tmp_path):

@@ -12,6 +12,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from ergoscope.activity.interface import RECOGNISERS, Trained, batch_recogniser_named
+from ergoscope.activity.label_forms import is_fraction
 from ergoscope.activity.sensor_windows import SensorWindows, as_windows, channel_blocks, phase_locking
 from ergoscope.api.learning import method_options
 from ergoscope.data.arrays import Array
@@ -104,6 +105,9 @@ class Classifier(ClassifierMixin, BaseEstimator):
             raise InputError(f"aligned cannot be {self.aligned!r}. Give True, False or None.")
         classes, truth = _numbered(y, "y", len(values))
         people = _thirds(truth) if groups is None else _numbered(groups, "groups", len(values))[1]
+        if _is_continuous(classes, len(truth)):
+            found = f"is continuous, with {len(classes)} different values in {len(truth)} windows"
+            raise InputError(f"{found}. Give each window a class: a string or a whole number.", "y")
         if len(classes) < 2:
             raise InputError(f"has only one class, “{classes[0]}”. Give at least two.", "y")
         if len(silent := np.setdiff1d(truth, truth[(known := _has_data(values))])):
@@ -170,6 +174,13 @@ def _numbered(labels: ArrayLike, name: str, count: int) -> tuple[Array, Array]:
     except TypeError:
         pass
     raise InputError("has missing labels, or labels of several types. Give every window a string or a number.", name)
+
+
+def _is_continuous(classes: Array, windows: int) -> bool:
+    """A few levels, such as loads of 0.5 and 2.5 kg, are classes."""
+    if any(map(is_fraction, classes)):
+        return len(classes) > min(20, windows / 2)
+    return classes.dtype.kind in "iuf" and len(classes) > max(50, windows / 2)
 
 
 def _thirds(truth: Array) -> Array:

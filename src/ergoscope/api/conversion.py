@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ergoscope.data.errors import InputError
+from ergoscope.formats.hint_use import refuse_hints
 from ergoscope.formats.imu.reader import write_signals
 from ergoscope.formats.registry import format_of
 from ergoscope.formats.skeleton_table import write_skeletons
@@ -59,11 +60,12 @@ def convert(
     ['time_s', 'person', 'neck_x']
     """
     paths, target = options.paths(inputs), options.new_file(output, (".parquet", ".csv"), overwrite)
+    hints = options.hints(units, up, height, picture_size, frame_rate)
     if paths and (found := format_of(paths[0])).kind == "wearables":
+        refuse_hints(hints, "holds wearables", paths[0])
         write_signals(target, found.read(paths))
         return target
     if len(paths) != 1:
         raise InputError(f"{len(paths)} files were named. Convert one skeleton file at a time.")
-    hints = options.hints(units, up, height, picture_size, frame_rate)
     write_skeletons(target, in_3d(read_poses(paths[0], hints), hints, str(paths[0])))
     return target

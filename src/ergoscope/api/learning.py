@@ -26,7 +26,7 @@ from ergoscope.pipeline import options
 from ergoscope.pipeline.datasets import examples_to_label, load_examples, require_streams
 from ergoscope.pipeline.entries import TaskInput, read_task
 from ergoscope.pipeline.options import PathName
-from ergoscope.pipeline.reading import as_model
+from ergoscope.pipeline.reading import as_model, reading
 from ergoscope.pipeline.recordings import Input
 from ergoscope.pipeline.step_risk import measured_risk
 from ergoscope.study.partial import building, check_target
@@ -160,7 +160,12 @@ def predict(
     dataset: Input,
     output: PathName | None = None,
     *,
+    person: int = 1,
+    height: str | float | None = None,
+    units: str | None = None,
     up: str | None = None,
+    picture_size: str | tuple[int, int] | None = None,
+    frame_rate: float | str | None = None,
     overwrite: bool = False,
 ) -> pl.DataFrame:
     """Label a recording, or every recording of a data set.
@@ -173,8 +178,16 @@ def predict(
         A data set, which needs no labels; a study, or a folder of them; or one recording.
     output : path, optional
         A .csv or .parquet file to write.
-    up : str, optional
-        The up axis of skeleton files, such as "y" or "-z", if it cannot be found.
+    person : int
+        Whom to label, in one recording of several people.
+    height : str or float, optional
+        The person's, such as "175cm", for one video, for 2D keypoints and for joints without a unit.
+    units, up : str, optional
+        Of skeleton files, such as "mm" and "y", if they cannot be found.
+    picture_size : (int, int) or str, optional
+        Width and height in pixels, for 2D keypoints.
+    frame_rate : float, optional
+        Frames per second, for files that count frames.
     overwrite : bool
         Replace an earlier `output`.
 
@@ -193,8 +206,11 @@ def predict(
     ['recording', 'start_s', 'end_s', 'label', 'confidence']
     """
     loaded = as_model(model)
+    how = reading(
+        model=loaded, person=person, height=height, units=units, up=up, picture_size=picture_size, frame_rate=frame_rate
+    )
     target = None if output is None else options.new_file(output, (".csv", ".parquet"), overwrite)
-    examples, rows = examples_to_label(dataset, loaded, up), []
+    examples, rows = examples_to_label(dataset, loaded, how), []
     for number, example in enumerate(examples):
         progress.report("Predicting", number / len(examples))
         rows += [

@@ -17,11 +17,12 @@ from ergoscope.activity.evaluation import (
     mean_scores,
 )
 from ergoscope.activity.interface import UNKNOWN
+from ergoscope.activity.label_forms import check_frame_label, is_segments, refuse_ambiguous
 from ergoscope.activity.results import TimelineMetrics
 from ergoscope.data.arrays import Array
 from ergoscope.data.errors import InputError
 from ergoscope.data.timeline import OTHER, Timeline
-from ergoscope.formats.labels import END, LABEL, START, LabelRow, as_timeline, read_label_table
+from ergoscope.formats.labels import END, LABEL, START, LabelRow, as_timeline, read_label_table, timeline_from
 from ergoscope.formats.tables import column_name
 
 MOST_FRAMES = 50_000_000
@@ -34,7 +35,7 @@ class DataFrame(Protocol):
     def columns(self) -> Any: ...
 
 
-Labels = ArrayLike | Sequence[ArrayLike] | DataFrame | PathLike[str]
+Labels = ArrayLike | Sequence[ArrayLike] | Sequence[tuple[float, float, str]] | Timeline | DataFrame | PathLike[str]
 _Frames = tuple[list[str], list[tuple[Array, Array]]]
 """The classes, and each recording's true and found class numbers."""
 
@@ -56,6 +57,7 @@ def timeline_metrics(
     truth, predicted : array, list of arrays, data frame or path
         Either a label for each frame (strings or numbers; None, NaN or "" for none), or a list of such recordings;
         or a table of segments with `start_s` and `end_s` in seconds, `label` and, if there are several, `recording`.
+        One recording's segments may also be a list of (start_s, end_s, label), with strings for labels.
     background : label, list of labels or None
         Counted for accuracy, but not for edit and F1. It need not occur.
     rate_hz : float
@@ -73,9 +75,10 @@ def timeline_metrics(
     >>> scores["accuracy"], scores["edit"], round(scores["f1_10"], 1)
     (87.5, 50.0, 66.7)
     """
-    if _is_table(truth) != _is_table(predicted):
+    in_segments = _has_segments(truth)
+    if in_segments != _has_segments(predicted) and not (in_segments and _is_empty(predicted)):
         raise InputError("Give truth and predicted in one form: both a label per frame, or both tables of segments.")
-    classes, frames = _from_tables(truth, predicted, rate_hz) if _is_table(truth) else _from_frames(truth, predicted)
+    classes, frames = _from_tables(truth, predicted, rate_hz) if in_segments else _from_frames(truth, predicted)
     pairs = [pair for one in frames if len((pair := labelled_frames(*one, classes))[0])]
     if not pairs:
         raise InputError("has no labelled frame, so there is nothing to score.", "truth")
@@ -85,6 +88,14 @@ def timeline_metrics(
 
 def _is_table(labels: object) -> bool:
     return isinstance(labels, str | PathLike) or hasattr(labels, "columns")
+
+
+def _has_segments(labels: object) -> bool:
+    return _is_table(labels) or is_segments(labels)
+
+
+def _is_empty(labels: object) -> bool:
+    return isinstance(labels, list | tuple) and not labels
 
 
 def _is_list(value: object) -> bool:
@@ -111,6 +122,7 @@ def _recordings(labels: Any, name: str) -> list[list[Any]]:
 
 
 def _from_frames(truth: Any, predicted: Any) -> _Frames:
+    refuse_ambiguous(truth, predicted)
     true, found = _recordings(truth, "truth"), _recordings(predicted, "predicted")
     if len(true) != len(found):
         raise InputError(f"truth has {len(true)} recordings, and predicted has {len(found)}. Give the same ones.")
@@ -121,6 +133,8 @@ def _from_frames(truth: Any, predicted: Any) -> _Frames:
         texts = {label: _text(label) for label in set().union(*true, *found)}
     except TypeError:
         raise InputError("A frame's label must be a string or a number, not a list such as probabilities.") from None
+    for label in texts:
+        check_frame_label(label)
     classes = sorted(set(texts.values()) - {""})
     numbers = {text: number for number, text in enumerate(classes)}
     codes = {label: numbers.get(text, UNKNOWN) for label, text in texts.items()}
@@ -131,6 +145,8 @@ def _from_frames(truth: Any, predicted: Any) -> _Frames:
 def _rows(table: Any, name: str) -> list[LabelRow]:
     if isinstance(table, str | PathLike):
         return read_label_table(Path(table))
+    if not _is_table(table):
+        return [LabelRow(one.start_s, one.end_s, one.label, "a segment") for one in timeline_from(table, name=name)]
     spelling = {column_name(str(column)): column for column in table.columns}
     starts, ends, labels, recordings = (
         next((list(table[spelling[one]]) for one in names if one in spelling), None)

@@ -110,6 +110,7 @@ def _rows(table: Table, names: dict[Path, str]) -> dict[Path, dict]:
         hours = [value / 60 if ":" in text else value for value, text in zip(hours, table.text(column))]
     by_name, rows = {name.casefold(): path for path, name in names.items()}, {}
     jobs: dict[str, dict] = {}
+    stated_in: dict[str, int] = {}
     for index, line in enumerate(table.lines()):
         row: dict = {key: values[index] for key, values in cells.items() if values[index]}
         name = _as_posix(row.pop("file", ""))
@@ -119,14 +120,13 @@ def _rows(table: Table, names: dict[Path, str]) -> dict[Path, dict]:
             key: (manifest.parent / row[key].replace("\\", "/")).resolve() for key in ("task", "model") if key in row
         }
         job = jobs.setdefault(row.get("job", name).casefold(), {"job": row.get("job", name)})
-        given = hours and not isnan(hours[index])
-        if (
-            hours
-            and given
-            and (not 0 < hours[index] <= 24 or job.setdefault("hours_per_day", hours[index]) != hours[index])
-        ):
-            raise InputError(
-                f"row {line} gives {hours[index]:g} hours a day. A job has one figure, from 0 to 24.", manifest
-            )
+        if hours and not isnan(given := hours[index]):
+            if not 0 < given <= 24:
+                raise InputError(f"row {line} gives {given:g} hours a day. Give more than 0, up to 24.", manifest)
+            if (earlier := job.setdefault("hours_per_day", given)) != given:
+                found = f"row {line} gives the job “{job['job']}” {given:g} hours a day"
+                remedy = "A job has one figure: give its total, or name two jobs."
+                raise InputError(f"{found}, but row {stated_in[job['job']]} gives it {earlier:g}. {remedy}", manifest)
+            stated_in.setdefault(job["job"], line)
         rows[path] = row, job
     return {path: row | job for path, (row, job) in rows.items()}

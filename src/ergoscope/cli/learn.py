@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from typer import Argument, Option, Typer
 
 import ergoscope
-from ergoscope.cli.assess import Overwrite, TaskFile, Up
+from ergoscope.cli.assess import FrameRate, Height, Overwrite, PictureSize, TaskFile, Units, Up
 from ergoscope.cli.console import say, say_table
 
 app = Typer()
@@ -20,6 +20,10 @@ Dataset = Annotated[
 _RECOGNISERS = (
     "default, ed-tcn, d-tcn, bilstm, svm, ms-tcn, frequency-cnn, "
     "orientation-cnn, frame-cnn, clip-cnn, four-modal or sparse-network."
+)
+_NOTHING_RECOGNISED = (
+    "The model recognised no step: all of the time is unlike its training data, and such time (“other”) gets no row. "
+    "Check that the job, the sensors and their units are those of training, or train on recordings like this one."
 )
 Split = Annotated[str, Option(metavar="kfold|loso|half|time|pamap2", help="The first two test on unseen people.")]
 TestSubjects = Annotated[str | None, Option(metavar="A,B", help="Test on these, and train on the rest.")]
@@ -97,11 +101,17 @@ def predict(
         Path, Argument(metavar="INPUT", help="A recording, a study, or a data set, which needs no labels.")
     ],
     output: Annotated[Path, Option("-o", "--output", metavar="OUT.csv")],
+    person: Annotated[int, Option(metavar="N", help="Whom to label, in one recording of several people.")] = 1,
+    height: Height = None,
+    units: Units = None,
     up: Up = None,
+    picture_size: PictureSize = None,
+    frame_rate: FrameRate = None,
     overwrite: Overwrite = False,
 ) -> None:
     """Label a recording, or every recording of a data set."""
-    say(f"{output}: {len(ergoscope.predict(**locals()))} segments.")
+    count = len(ergoscope.predict(**locals()))
+    say(f"{output}: {count} segments.", *([] if count else [_NOTHING_RECOGNISED]))
 
 
 @app.command()

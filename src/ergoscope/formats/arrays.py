@@ -10,10 +10,11 @@ from ergoscope.data.arrays import Array, known_median
 from ergoscope.data.errors import InputError
 from ergoscope.data.keypoints import Keypoints
 from ergoscope.data.skeleton import Skeleton
-from ergoscope.formats.capture import AXES, TRUNK_M, UNITS_M, Hints, standardise
+from ergoscope.formats.capture import AXES, TRUNK_M, Hints, fitting_units, standardise
 from ergoscope.formats.clock import check_span
 from ergoscope.formats.keypoints import as_keypoints
 from ergoscope.formats.layouts import LAYOUTS, Layout, layouts_named, misfits, variant
+from ergoscope.formats.movement import check_pace
 from ergoscope.formats.points import Points, blank_missing
 from ergoscope.formats.tables import MAX_CELLS
 
@@ -45,10 +46,14 @@ def read_array(
         if hints.units or hints.up:
             raise InputError("units= and up= are for 3D joints, and picture_size= is for 2D keypoints. Give one kind.")
         frames = np.arange(len(values))
-        return as_keypoints(points, times_s, frames, hints.picture_size_px, NAME, np.ones_like(frames))
+        keypoints = as_keypoints(points, times_s, frames, hints.picture_size_px, NAME, np.ones_like(frames))
+        check_pace(keypoints, NAME)
+        return keypoints
     notes = _check_3d(points, values, hints) if points.trunk > 0 else ()
-    capture = replace(points.capture(times_s), units="m", notes=notes)
+    capture = points.capture(times_s)
+    capture = replace(capture, units="m", notes=(*capture.notes, *notes))
     skeleton, assumed = standardise(capture, replace(hints, up=hints.up or "z"), NAME)
+    check_pace(skeleton, NAME)
     return replace(skeleton, notes=tuple(note.replace("The file", "The array") for note in assumed))
 
 
@@ -126,13 +131,13 @@ def _check_3d(points: Points, values: Array, hints: Hints) -> tuple[str, ...]:
         raise InputError(f"seems to hold picture coordinates, with a depth or a confidence for z. {_AS_2D}", NAME)
     problems = []
     if not (hints.units or hints.height_m or TRUNK_M[0] < points.trunk < TRUNK_M[1]):
-        fitting = [name for name, metres in UNITS_M.items() if TRUNK_M[0] < points.trunk * metres < TRUNK_M[1]]
-        remedy = f'units="{fitting[0]}"' if fitting else "units=, or the person's height= if it has no unit"
+        fitting = fitting_units(points.trunk)
+        remedy = f'units="{fitting}"' if fitting else "units=, or the person's height= if it has no unit"
         problems.append(f"has a trunk {points.trunk:.3g} long, which in metres fits no adult. Give {remedy}.")
     along = max(AXES, key=lambda name: AXES[name] @ points.direction)
     lies = not hints.up and points.direction[2] < 0.55
     if lies and along in ("y", "-y", "-z"):
-        remedy = f'Give up="{along}", or up="z" if the person really lies or hangs so.'
+        remedy = f'Give up="{along}"' + ("." if along == "-z" else ', or up="z" if the person really lies so.')
         problems.append(f"shows a body that stands along {along}, not z. {remedy}")
     if problems:
         raise InputError(" It also ".join(problems), NAME)

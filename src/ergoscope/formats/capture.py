@@ -8,7 +8,7 @@ import numpy as np
 
 from ergoscope.data.arrays import UP, Array, across, dot, known_mean, known_median, norm, unit
 from ergoscope.data.errors import InputError
-from ergoscope.data.skeleton import JOINT, SEEN, SIDES, Skeleton, both_sides
+from ergoscope.data.skeleton import JOINT, SIDES, Skeleton, both_sides
 from ergoscope.formats.face import nose_ahead_m, set_head
 
 UNITS_M = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254}
@@ -16,6 +16,7 @@ AXES = {f"{sign}{name}": factor * axis for name, axis in zip("xyz", np.eye(3)) f
 TRUNK_M = (0.31, 0.76)
 """Hips to shoulders, for any adult. The range is narrower than the step from centimetres to inches."""
 _TRUNK_PER_HEIGHT = 0.29
+HEIGHT_UNUSED = "The height that was entered is not used, since the input does not need one."
 _BONES = {"elbow": "shoulder", "wrist": "elbow", "knee": "hip", "ankle": "knee"}
 
 
@@ -25,6 +26,7 @@ class Capture:
 
     time_s: Array
     joints: dict[str, Array]
+    """(frames, 3) for each, by our names or the file's own. Points that are not recognised are left out."""
     confidence: dict[str, Array] = field(default_factory=dict)
     units: str | None = None
     """As the file states them; "any" for a format that has none."""
@@ -60,11 +62,15 @@ def standardise(capture: Capture, hints: Hints, path: str) -> tuple[Skeleton, li
         raise InputError(f"{found} (joints recognised: {known}). {remedy}", path)
     scale, units_note = _scale(trunk, capture, hints, path)
     up = hints.up or _up_axis(raw, capture, path)
+    if hints.up:
+        _check_not_inverted(raw, up, path)
     first = np.roll(np.abs(AXES[up]), 1) if up != "y" else AXES["x"]
     rotation = np.array([first, np.cross(AXES[up], first), AXES[up]], np.float32)
     position = raw.position_m
     position[:] = position @ (np.float32(scale) * rotation.T)
     notes = [*capture.notes, f"{units_note} Up is {up}{'' if hints.up else ', judged from the posture'}."]
+    if hints.height_m and (hints.units or fitting_units(trunk)):
+        notes.append(HEIGHT_UNUSED)
     face = {name: point @ (scale * rotation.T) for name, point in capture.face.items()}
     if _is_mirrored(raw, face):
         for points in (position, *face.values()):
@@ -75,14 +81,19 @@ def standardise(capture: Capture, hints: Hints, path: str) -> tuple[Skeleton, li
     return raw, notes
 
 
+def fitting_units(trunk: float) -> str | None:
+    """The unit in which a trunk of this length is an adult's."""
+    return next((name for name, metres in UNITS_M.items() if TRUNK_M[0] < trunk * metres < TRUNK_M[1]), None)
+
+
 def _scale(trunk: float, capture: Capture, hints: Hints, path: str) -> tuple[float, str]:
     if hints.units:
         if not TRUNK_M[0] / 2 < trunk * UNITS_M[hints.units] < TRUNK_M[1] * 2:
             raise InputError(f"has a trunk {trunk:.3g} {hints.units} long, which no one has. Check --units.", path)
         return UNITS_M[hints.units], f"Lengths are in {hints.units}."
-    for name, metres in UNITS_M.items():
-        if TRUNK_M[0] < trunk * metres < TRUNK_M[1]:
-            return metres, f"Lengths are in {name}{'' if name == capture.units else ', judged from the body’s size'}."
+    if name := fitting_units(trunk):
+        judged = "" if name == capture.units else ", judged from the body’s size"
+        return UNITS_M[name], f"Lengths are in {name}{judged}."
     if capture.units == "any" or hints.height_m:
         height_m = hints.height_m or 1.7
         return (
@@ -115,6 +126,15 @@ def _up_axis(raw: Skeleton, capture: Capture, path: str) -> str:
     raise InputError(f"does not show which way is up: the body lies along {found}. Give --up, such as --up z.", path)
 
 
+def _check_not_inverted(raw: Skeleton, up: str, path: str) -> None:
+    """Someone who lies has a level trunk, whatever the legs do, and someone who stoops has upright legs."""
+    rise = unit(raw.middle("shoulder") - raw.middle("hip")) @ AXES[up]
+    rise = rise[np.isfinite(rise)]
+    if np.mean(rise < 0.3) > 0.95 and np.median(rise) < -0.3 and body_direction(raw.middle)[0] @ AXES[up] < -0.6:
+        other = up[1:] if up[0] == "-" else f"-{up}"
+        raise InputError(f"shows a body on its head throughout if up is {up}. Set --up to {other}.", path)
+
+
 def _is_mirrored(skeleton: Skeleton, face: dict[str, Array]) -> bool:
     """Toes, bent knees, hands and the nose lie ahead of a body. In left-handed axes they seem to lie behind it."""
     forward = np.cross(across(skeleton.seen("left_hip") - skeleton.seen("right_hip"), UP), UP)
@@ -133,4 +153,4 @@ def _flag_impossible_bones(skeleton: Skeleton, trunk_m: float) -> None:
         for end, start in _BONES.items():
             length = norm(skeleton.joint(f"{side}_{end}") - skeleton.joint(f"{side}_{start}")) / trunk_m
             confidence = skeleton.confidence[:, JOINT[f"{side}_{end}"]]
-            confidence[(length < 0.2) | (length > 1.6)] *= SEEN / 2
+            confidence[(length < 0.2) | (length > 1.6)] = 0

@@ -1,5 +1,7 @@
 """What 2D keypoints of every format need: the picture's size, a clock, and their checks."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from ergoscope.data.arrays import Array, known_median
@@ -14,6 +16,16 @@ MAX_DETECTIONS = 2_000_000
 _SHOULDERS = [KEYPOINTS.index(name) for name in both_sides("shoulder")]
 
 
+@dataclass(frozen=True)
+class NotedKeypoints(Keypoints):
+    notes: tuple[str, ...] = ()
+    """What was assumed in reading them."""
+
+
+class OptionsNeeded(InputError):
+    """A file cannot be read without its picture's size or its frame rate."""
+
+
 def require_options(hints: Hints, source: str, in_picture: bool, counts_frames: bool) -> None:
     """Ask at once for all that the file cannot say."""
     lacking = {}
@@ -22,7 +34,7 @@ def require_options(hints: Hints, source: str, in_picture: bool, counts_frames: 
     if counts_frames and not hints.frame_rate_hz:
         lacking["the frame rate"] = "--frame-rate 30"
     if lacking:
-        raise InputError(
+        raise OptionsNeeded(
             f"holds {'2D keypoints' if in_picture else '3D joints'}, and does not state {' or '.join(lacking)}. "
             f"Give the video's, like {' '.join(lacking.values())}; in a batch, as columns of the manifest.",
             source,
@@ -59,4 +71,4 @@ def as_keypoints(
         )
     if points.direction[1] > 0.8:
         raise InputError("shows a body upside down. In 2D keypoints, y runs down from the picture's top.", source)
-    return Keypoints(time_s, frame, xy / max(size_px), visibility * ~outside, size_px, person)
+    return NotedKeypoints(time_s, frame, xy / max(size_px), visibility * ~outside, size_px, person, points.notes)

@@ -43,6 +43,6 @@ def read_kinect(path: Path, hints: Hints) -> list[Capture]:
         for name, index in _INDEX.items()
     }
     # A joint outside the sensor's view is still called tracked now and then, somewhere absurd.
-    confidence = {name: values * (0.3 if np.mean(values >= SEEN) < 0.25 else 1) for name, values in confidence.items()}
+    confidence = {name: values * (np.mean(values >= SEEN) >= 0.25) for name, values in confidence.items()}
     places = {name: joints[:, index, :3] for name, index in _INDEX.items()}
     return [Capture((values[:, 0] - values[0, 0]) / 1e7, places, confidence, "m", "y", (_NOTE,))]

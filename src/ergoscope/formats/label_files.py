@@ -62,6 +62,9 @@ def _is_plain(path: Path) -> bool:
 
 
 def _recordings(path: Path, wanted: str, duration_s: float, rate_hz: float | None) -> Recordings:
+    per_line = path.suffix.lower() in (".txt", "") and _is_plain(path) and not has_header(path, is_label_header)
+    if rate_hz and not per_line and path.suffix.lower() != ".json":
+        raise InputError("has its own times, and --labels-rate is for labels that count frames. Leave it out.", path)
     match path.suffix.lower():
         case ".anvil":
             return annotations.read_anvil(path)
@@ -73,7 +76,7 @@ def _recordings(path: Path, wanted: str, duration_s: float, rate_hz: float | Non
             return annotations.read_label_studio(path, rate_hz)
     if not _is_plain(path):
         return annotations.read_boris_table(path)
-    if path.suffix.lower() in (".txt", "") and not has_header(path, is_label_header):
+    if per_line:
         return {"": {"": _one_per_line(path, duration_s, rate_hz)}}
     recordings: Recordings = {}
     for row in read_label_table(path):

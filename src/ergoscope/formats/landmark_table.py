@@ -16,8 +16,10 @@ from ergoscope.data.keypoints import KEYPOINTS, Keypoints
 from ergoscope.data.series import usual_step_s
 from ergoscope.formats.capture import Capture, Hints
 from ergoscope.formats.clock import TIME_COLUMNS, rows_by_person, time_column
+from ergoscope.formats.hint_use import refuse_frame_rate
 from ergoscope.formats.joint_names import match
 from ergoscope.formats.keypoints import as_keypoints, frame_times_s, require_options
+from ergoscope.formats.misspelling import lacking_axes
 from ergoscope.formats.points import TRUNK, Points, blank_missing
 from ergoscope.formats.tables import ROW, Table, TableSource, column_name, has_header, read_table
 
@@ -48,13 +50,15 @@ def _is_long(names: Sequence[str]) -> bool:
 
 
 def _columns(names: Sequence[str]) -> dict[str, dict[str, str]]:
-    """Each landmark's columns, by field."""
+    """Each landmark's columns, by field. Some may lack an axis."""
     points: dict[str, dict[str, str]] = {}
     for name in names:
         for found in filter(None, (spelling.fullmatch(name) for spelling in _SPELLINGS)):
             points.setdefault(found["point"], {})[_FIELDS[found["field"]]] = name
-    points = {point: fields for point, fields in points.items() if {"x", "y"} <= set(fields)}
-    return {name: points[point] for name, point in _landmarks(list(points)).items()}
+    placed = [point for point, fields in points.items() if {"x", "y"} & set(fields)]
+    columns = {name: points[point] for name, point in _landmarks(placed).items()}
+    whole = [name for name, fields in columns.items() if {"x", "y"} <= set(fields)]
+    return columns if _landmarks(whole) else {}
 
 
 def _landmarks(points: Sequence[str]) -> dict[str, str]:
@@ -74,6 +78,7 @@ def read_landmark_table(source: TableSource, hints: Hints) -> list[Capture] | Ke
     table = _widened(table) if _is_long(table.names) else table
     points, clock = _points(table), table.find(*_TIMES)
     if clock:
+        refuse_frame_rate(hints, str(source))
         ticks = time_column(table, _TIMES)
         if clock == "time" and usual_step_s(np.unique(ticks)) > 4:
             remedy = "Name the column time_s or time_ms, by its unit."
@@ -90,7 +95,7 @@ def read_landmark_table(source: TableSource, hints: Hints) -> list[Capture] | Ke
     if not points.is_picture:
         captures = [points.take(rows).capture(time_s[rows]) for rows in people]
         is_world = points.direction[1] < -0.4
-        return [replace(one, usual_up="-y", notes=(_WORLD_NOTE,)) if is_world else one for one in captures]
+        return [replace(one, usual_up="-y", notes=(*one.notes, _WORLD_NOTE)) if is_world else one for one in captures]
     assert hints.picture_size_px
     person = np.repeat(1 + np.arange(len(people)), [len(rows) for rows in people])
     rows = np.concatenate(people)
@@ -103,13 +108,17 @@ def read_landmark_table(source: TableSource, hints: Hints) -> list[Capture] | Ke
 
 def _points(table: Table) -> Points:
     columns = _columns(table.names)
-    axes = "xyz" if all("z" in fields for fields in columns.values()) else "xy"
+    axes = "xyz" if 2 * sum("z" in fields for fields in columns.values()) > len(columns) else "xy"
+    left_out = tuple(lacking_axes(columns, axes))
+    columns = {name: fields for name, fields in columns.items() if set(axes) <= set(fields)}
     values = table.numbers([fields[axis] for fields in columns.values() for axis in axes])
     values = blank_missing(values.reshape(len(values), len(columns), len(axes)))
     kind = "visibility" if any("visibility" in fields for fields in columns.values()) else "score"
     rated = {name: fields[kind] for name, fields in columns.items() if kind in fields}
     confidence: Array = table.numbers(list(rated.values())).clip(0, 1).T if rated else np.empty(0)
-    return Points(dict(zip(columns, values.swapaxes(0, 1))), dict(zip(rated, confidence)), kind == "visibility")
+    return Points(
+        dict(zip(columns, values.swapaxes(0, 1))), dict(zip(rated, confidence)), kind == "visibility", left_out
+    )
 
 
 def _widened(table: Table) -> Table:

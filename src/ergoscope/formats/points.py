@@ -1,6 +1,6 @@
 """Named points, as tables and arrays give them: a body in space, or keypoints in a picture."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -10,6 +10,7 @@ from ergoscope.data.keypoints import KEYPOINTS
 from ergoscope.data.skeleton import SEEN, both_sides
 from ergoscope.formats.capture import Capture, body_direction
 from ergoscope.formats.joint_names import joints_from_points, match, match_face
+from ergoscope.formats.misspelling import misspellings
 
 TRUNK = both_sides("shoulder", "hip")
 _SCORE, _VISIBILITY = (0, 0.3, 0.45), (0, SEEN, 1)
@@ -29,6 +30,12 @@ class Points:
     confidence: dict[str, Array] = field(default_factory=dict)
     is_visibility: bool = False
     """Whether the source calls `confidence` visibility, as MediaPipe does. If not, it is a heat map's score."""
+    left_out: tuple[str, ...] = ()
+    """Notes on points that the source has only in part."""
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return (*self.left_out, *misspellings(self.values, self.names))
 
     @cached_property
     def names(self) -> dict[str, str]:
@@ -39,7 +46,7 @@ class Points:
         values, confidence = (
             {name: one[rows] for name, one in part.items()} for part in (self.values, self.confidence)
         )
-        return Points(values, confidence, self.is_visibility)
+        return replace(self, values=values, confidence=confidence)
 
     def middle(self, part: str) -> Array:
         """Halfway between the left and the right one; NaN if the source lacks either."""
@@ -82,7 +89,7 @@ class Points:
             ours: np.where(np.reshape(confidence.pop(ours, 1), (-1, 1)) >= SEEN, self.values[name], np.nan)
             for ours, name in match_face(self.values).items()
         }
-        return Capture(time_s, joints_from_points(self.values), confidence, face=face)
+        return Capture(time_s, joints_from_points(self.values), confidence, notes=self.notes, face=face)
 
     def keypoints(self) -> tuple[Array, Array]:
         """(rows, KEYPOINTS, 2) in the source's unit, and each point's visibility."""

@@ -31,6 +31,8 @@ class Format:
     """Likewise: a function that tells from the content, where the ending does not."""
     in_batches: bool = True
     """Whether a batch takes such files unasked. It takes any that its manifest names."""
+    counts_frames: bool = False
+    """Whether its reader takes the user's frame rate. For any other format, that is refused."""
 
     def read(self, *arguments: object) -> Any:
         return resolve_name(f"{__package__}.{self.reader}")(*arguments)
@@ -46,14 +48,27 @@ FORMATS = (
     Format("skeleton", (".mvnx",), "mvnx:read_mvnx"),
     Format("skeleton", (".trc",), "trc:read_trc"),
     Format("skeleton", (".c3d",), "c3d:read_c3d"),
-    Format("skeleton", (".json",), "openpose:read_openpose", in_batches=False),
-    Format("skeleton", (FOLDER,), "openpose:read_openpose", "openpose:is_openpose_folder", in_batches=False),
+    Format("skeleton", (".json",), "openpose:read_openpose", in_batches=False, counts_frames=True),
+    Format(
+        "skeleton",
+        (FOLDER,),
+        "openpose:read_openpose",
+        "openpose:is_openpose_folder",
+        in_batches=False,
+        counts_frames=True,
+    ),
     Format("skeleton", (".parquet",), "skeleton_table:read_our_skeletons", "skeleton_table:is_ours"),
     Format("skeleton", _TABLES, "skeleton_table:read_joint_table", "skeleton_table:is_joint_table"),
     Format("wearables", (".zip", ".gz"), "imu.reader:read_sensors"),
     Format("wearables", (FOLDER, ".dat", ".mat"), "imu.reader:read_sensors", in_batches=False),
     Format("wearables", _TABLES, "imu.reader:read_sensors", "imu.reader:is_sensor_table"),
-    Format("skeleton", _TABLES, "landmark_table:read_landmark_table", "landmark_table:is_landmark_table"),
+    Format(
+        "skeleton",
+        _TABLES,
+        "landmark_table:read_landmark_table",
+        "landmark_table:is_landmark_table",
+        counts_frames=True,
+    ),
     Format("features", _TABLES, "features:read_features", "features:is_feature_table"),
     Format("skeleton", TABLE_SUFFIXES, "kinect:read_kinect", "kinect:is_kinect_table"),
     Format("skeleton", _TABLES, "skeleton_table:read_joint_table"),

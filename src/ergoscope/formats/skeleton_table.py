@@ -13,6 +13,7 @@ from ergoscope.formats.capture import UNITS_M, Capture, Hints
 from ergoscope.formats.clock import TIME_COLUMNS, rows_by_person, time_column
 from ergoscope.formats.joint_names import match, match_face
 from ergoscope.formats.landmark_table import read_landmark_table
+from ergoscope.formats.misspelling import lacking_axes
 from ergoscope.formats.points import Points, blank_missing
 from ergoscope.formats.tables import TableSource, has_header, read_table, write_table
 
@@ -29,12 +30,17 @@ def is_joint_header(names: list[str]) -> bool:
     return any(name in TIME_COLUMNS for name in names) and bool(match(_points(names), rig=False))
 
 
-def _points(names: Sequence[str]) -> dict[str, list[str]]:
-    """The x, y and z columns of each point that has all three."""
+def _axes(names: Sequence[str]) -> dict[str, dict[str, str]]:
+    """Each point's columns, by axis."""
     axes: dict[str, dict[str, str]] = {}
     for found in filter(None, map(_AXIS.fullmatch, names)):
         axes.setdefault(found[1], {})[found[2]] = found[0]
-    return {point: [columns[axis] for axis in "xyz"] for point, columns in axes.items() if len(columns) == 3}
+    return axes
+
+
+def _points(names: Sequence[str]) -> dict[str, list[str]]:
+    """The x, y and z columns of each point that has all three."""
+    return {point: [columns[axis] for axis in "xyz"] for point, columns in _axes(names).items() if len(columns) == 3}
 
 
 def read_joint_table(source: TableSource, hints: Hints) -> list[Capture] | Keypoints:
@@ -44,7 +50,8 @@ def read_joint_table(source: TableSource, hints: Hints) -> list[Capture] | Keypo
     known = match(columns, rig=False) | match_face(columns)
     rated = [name for name in known.values() if f"{name}_confidence" in table.spelling]
     confidence = table.numbers([f"{name}_confidence" for name in rated]).clip(0, 1).T if rated else np.empty(0)
-    points = Points(dict(zip(columns, blank_missing(values).swapaxes(0, 1))), dict(zip(rated, confidence)))
+    places, left_out = blank_missing(values).swapaxes(0, 1), tuple(lacking_axes(_axes(table.names), "xyz"))
+    points = Points(dict(zip(columns, places)), dict(zip(rated, confidence)), left_out=left_out)
     if points.is_picture:
         return read_landmark_table(source, hints)
     return [points.take(rows).capture(time_s[rows] - time_s.min()) for rows in rows_by_person(table, time_s)]

@@ -16,14 +16,17 @@ from ergoscope.data.skeleton import Skeleton
 from ergoscope.formats.capture import Hints
 from ergoscope.formats.dataset import Entry, list_dataset
 from ergoscope.formats.features import read_features
+from ergoscope.formats.hint_use import refuse_hints
 from ergoscope.formats.imu.datasets import NATIVE
 from ergoscope.formats.imu.reader import read_sensors
+from ergoscope.formats.keypoints import OptionsNeeded
 from ergoscope.formats.label_files import read_labels
 from ergoscope.formats.labels import as_timeline
 from ergoscope.formats.skeleton_table import read_our_skeletons, write_skeletons
-from ergoscope.formats.skeletons import read_skeletons
-from ergoscope.pipeline.reading import Reading, reading
+from ergoscope.formats.skeletons import read_poses
+from ergoscope.pipeline.reading import Reading
 from ergoscope.pipeline.recordings import Input, read_recording
+from ergoscope.pipeline.skeletons import in_3d
 from ergoscope.pipeline.steps import for_a_model
 from ergoscope.study.store import is_study, load_study
 
@@ -31,8 +34,11 @@ from ergoscope.study.store import is_study, load_study
 def load_examples(folder: Path, streams: Sequence[str], labelled: bool, pose: bool, hints: Hints) -> list[Example]:
     """With the given `streams` only. `pose` also estimates the worker's skeleton from each video."""
     if studies := _studies(folder):
+        refuse_hints(hints, "has been read already", folder)
         return [load_study(path).example(path.name).only(*streams, "video") for path in studies]
     entries = [entry for entry in list_dataset(folder, labelled) if entry.label_file or not labelled]
+    if entries and not any("skeleton" in entry.files for entry in entries):
+        refuse_hints(hints, "has no skeleton files", folder)
     examples: list[Example] = []
     with ThreadPoolExecutor(4) as pool:
         for example in pool.map(lambda entry: _load(entry, streams, labelled, hints), entries):
@@ -41,10 +47,12 @@ def load_examples(folder: Path, streams: Sequence[str], labelled: bool, pose: bo
     return [replace(one, pose=cached_pose(one.video)) if pose and one.video else one for one in examples]
 
 
-def examples_to_label(source: Input, model: Model, up: str | None) -> list[Example]:
+def examples_to_label(source: Input, model: Model, how: Reading) -> list[Example]:
     """The recordings of a data set or of studies, or the one recording that any other input holds."""
-    how, path = reading(model=model, up=up), Path(source) if isinstance(source, str | PathLike) else None
+    path = Path(source) if isinstance(source, str | PathLike) else None
     if path and _is_dataset(path):
+        if how.person != 1:
+            raise InputError("is a data set or a study, and --person is for one recording. Leave it out.", path)
         return load_examples(path, STREAMS, False, bool({"pose", "skeleton"} & set(model.columns)), how.hints)
     example = for_a_model(read_recording(source, how))
     # A file goes by the name that it would have in a data set's labels.
@@ -75,7 +83,7 @@ def _load(entry: Entry, streams: Sequence[str], labelled: bool, hints: Hints) ->
             readers = {
                 "imu": lambda p: read_sensors([p]),
                 "features": read_features,
-                "skeleton": lambda p: read_skeletons(p, hints)[0][0],
+                "skeleton": lambda p: _worker(p, hints, labelled),
             }
             data[stream] = readers[stream](path)
     example = Example(entry.name, entry.subject, **data)
@@ -88,6 +96,16 @@ def _load(entry: Entry, streams: Sequence[str], labelled: bool, hints: Hints) ->
     else:
         labels = read_labels(entry.label_file, entry.name, example.span_s[1])
     return replace(example, labels=labels)
+
+
+def _worker(path: Path, hints: Hints, labelled: bool) -> Skeleton:
+    try:
+        return in_3d(read_poses(path, hints), hints, str(path))[0]
+    except OptionsNeeded:
+        if not labelled:
+            raise
+    remedy = "To learn from it, make a skeleton file of it with ergoscope convert."
+    raise InputError(f"does not state its picture's size or its frame rate. {remedy}", path)
 
 
 def cached_pose(video: Path) -> Skeleton | None:

@@ -68,7 +68,7 @@ def as_model(model: PathName | Model) -> Model:
 def reading(video: bool = False, **given: Unpack[ReadingOptions]) -> Reading:
     """The options as users give them, checked."""
     model = given.get("model")
-    return Reading(
+    how = Reading(
         options.hints(
             given.get("units"), given.get("up"), given.get("height"), given.get("picture_size"), given.get("frame_rate")
         ),
@@ -85,6 +85,12 @@ def reading(video: bool = False, **given: Unpack[ReadingOptions]) -> Reading:
         given.get("reference"),
         options.names(given.get("placement")),
     )
+    if (how.label_choice.track or how.label_choice.rate_hz is not None) and not isinstance(how.labels, Path):
+        option = "--labels-track" if how.label_choice.track else "--labels-rate"
+        raise InputError(f"{option} is for a file of labels. Give one with --labels, or leave it out.")
+    if how.sync is not None and not how.sensors:
+        raise InputError("--sync is for wearables worn during the recording. Give them with --imu, or leave it out.")
+    return how
 
 
 def _labels(given: PathName | Labels | None) -> Path | Timeline | None:

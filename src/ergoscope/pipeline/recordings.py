@@ -18,7 +18,9 @@ from ergoscope.data.recording import Kind, Origin, Recording
 from ergoscope.data.series import usual_step_s
 from ergoscope.data.signals import Signals
 from ergoscope.data.skeleton import Skeleton
+from ergoscope.formats.capture import HEIGHT_UNUSED, Hints
 from ergoscope.formats.data_frames import DataFrame, is_data_frame, memory_table
+from ergoscope.formats.hint_use import refuse_hints
 from ergoscope.formats.registry import format_of
 from ergoscope.formats.skeletons import read_poses
 from ergoscope.formats.tables import TableSource
@@ -36,11 +38,12 @@ def prepare_recording(source: Input, how: Reading, resumable: Path | None = None
     """The recording with its wearables, inclinations, steps and cycle."""
     recording = read_recording(source, how, resumable)
     origin, tables = recording.origin, recording.tables
+    _check_sensor_options(how, origin)
     if how.sensors and "imu" not in tables:
         path = Path(source if isinstance(source, str | PathLike) else origin.name)
         tables["imu"], note = wearables.synchronised(how.sensors, recording.worker, how.sync, path)
         origin.notes.append(note)
-    if how.reference and "imu" in tables:
+    if how.reference:
         tables["inclination"] = wearables.inclinations(tables["imu"], how.reference, how.placement)
     recording = with_steps(recording, how)
     if origin.kind == "features" and not len(recording.timeline):
@@ -49,6 +52,19 @@ def prepare_recording(source: Input, how: Reading, resumable: Path | None = None
             f"has neither joints nor sensor axes, so it can only be read as features. {remedy}", origin.name
         )
     return recording
+
+
+def _check_sensor_options(how: Reading, origin: Origin) -> None:
+    if origin.kind == "wearables" and how.sync is not None:
+        remedy = "--sync is for matching sensors to a video or a skeleton. Leave it out."
+        raise InputError(f"holds wearables alone, and {remedy}", origin.name)
+    if (how.reference or how.placement) and not (how.sensors or origin.kind == "wearables"):
+        option = "--reference" if how.reference else "--placement"
+        raise InputError(
+            f"has no wearables, which {option} is for. Give them with --imu, or leave it out.", origin.name
+        )
+    if how.placement and not how.reference:
+        raise InputError("--placement is for inclinations, which need --reference too: a span of standing, like 0-3.")
 
 
 def read_recording(source: Input, how: Reading, resumable: Path | None = None) -> Recording:
@@ -63,17 +79,21 @@ def read_recording(source: Input, how: Reading, resumable: Path | None = None) -
     else:
         name, recording = _from_memory(source, how)
         about = {"name": name, "sha256": _content_hash(recording)}
+    if how.rate_hz and recording.origin.kind not in ("video", "photo"):
+        raise InputError("is no video, and --rate chooses the frames of one. Leave it out.", about["name"])
     chosen = {"person": how.person, "privacy": how.privacy}
     return replace(recording, origin=Origin.model_validate(recording.origin.model_dump() | about | chosen))
 
 
 def _read(source: TableSource, how: Reading, resumable: Path | None) -> Recording:
     found = format_of(source)
+    if found.kind != "skeleton":
+        refuse_hints(how.hints, f"holds {found.kind}", str(source), but=("height_m",))
     match found.kind:
         case "wearables":
-            return _from_table("wearables", "imu", found.read(list(dict.fromkeys([source, *how.sensors]))))
+            return _from_table("wearables", "imu", found.read(list(dict.fromkeys([source, *how.sensors]))), how)
         case "features":
-            return _from_table("features", "features", found.read(source))
+            return _from_table("features", "features", found.read(source), how)
         case "skeleton":
             progress.report("Reading the skeleton", 0)
             poses = read_poses(source, how.hints)
@@ -94,9 +114,9 @@ def _from_memory(source: object, how: Reading) -> tuple[str, Recording]:
             f"The input cannot be this {type(source).__name__}. Give one path, a Skeleton, a list of Skeletons, or a "
             "Polars or pandas data frame. For an array, use ergoscope.Skeleton.from_array(xyz, joints, rate_hz)."
         )
-    if how.hints.units or how.hints.up or how.hints.picture_size_px or how.hints.frame_rate_hz:
-        remedy = "Give units, up, picture_size and the rate to Skeleton.from_array."
-        raise InputError(f"A Skeleton already has its times, and is in metres with z up. {remedy}")
+    if how.hints != Hints():
+        remedy = "Give units, up, height, picture_size and the rate to Skeleton.from_array."
+        raise InputError(f"A Skeleton already has its times and its size, and is in metres with z up. {remedy}")
     name = "skeleton" if len(people) == 1 else "skeletons"
     skeletons = from_first_frame(people, name)
     return name, _from_skeletons(skeletons, skeletons[0])
@@ -111,9 +131,11 @@ def _content_hash(recording: Recording) -> str:
     return digest.hexdigest()
 
 
-def _from_table(kind: Kind, name: str, table: Signals) -> Recording:
+def _from_table(kind: Kind, name: str, table: Signals, how: Reading) -> Recording:
     step_s = usual_step_s(table.time_s)
     origin = Origin(kind=kind, name="", duration_s=float(table.time_s[-1]) + step_s, rate_hz=1 / step_s)
+    if how.hints.height_m:
+        origin.notes.append(HEIGHT_UNUSED)
     return Recording(origin, [], tables={name: table})
 
 

@@ -10,6 +10,8 @@ from ergoscope.data.keypoints import Keypoints
 from ergoscope.data.skeleton import Skeleton
 from ergoscope.formats.capture import Hints
 from ergoscope.formats.clock import check_span
+from ergoscope.formats.keypoints import NotedKeypoints
+from ergoscope.formats.movement import check_pace
 
 
 def camera_notes(hints: Hints) -> list[str]:
@@ -33,6 +35,7 @@ def in_3d(poses: list[Skeleton] | Keypoints, hints: Hints, source: str) -> list[
         raise NoPersonError("never shows a person's shoulders, so there is no score.", source)
     width, height = poses.size_px
     notes = [f"The 3D pose is estimated from 2D keypoints in a picture of {width}x{height}.", *camera_notes(hints)]
+    notes += poses.notes if isinstance(poses, NotedKeypoints) else ()
     if poses.person is None and len(poses.time_s) > 1:
         notes.append("People are told apart by their place alone, so one may be taken for another who has left.")
     return [replace(skeleton, notes=tuple(notes)) for skeleton in skeletons]
@@ -43,6 +46,7 @@ def from_first_frame(skeletons: Sequence[Skeleton], source: str) -> list[Skeleto
     start_s = min(float(skeleton.time_s[0]) for skeleton in skeletons)
     note = (f"Times count from the first frame, which was given as {start_s:.12g} s.",) if start_s else ()
     check_span(np.concatenate([skeleton.time_s[[0, -1]] for skeleton in skeletons]), source)
+    check_pace(skeletons[0], source)
     return [
         replace(one, time_s=one.time_s - start_s, person=number, notes=(*one.notes, *note))
         for number, one in enumerate(skeletons, 1)

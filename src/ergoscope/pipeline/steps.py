@@ -39,5 +39,7 @@ def with_steps(recording: Recording, how: Reading) -> Recording:
         origin.notes.append(
             f"Steps are predicted by a {model.options.method} model. {model.trained.settings.get('note', '')}".strip()
         )
+    if model and how.labels:
+        origin.notes.append("Steps come from the labels, not from the model, which only lends each action's risk.")
     risks = model.action_risk if model else {}
     return replace(recording, timeline=timeline, cycle_starts_s=starts_s, action_risk=risks)
