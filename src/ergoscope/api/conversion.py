@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ergoscope.data.errors import InputError
+from ergoscope.data.keywords import taking
 from ergoscope.formats.hint_use import refuse_hints
 from ergoscope.formats.imu.reader import write_signals
 from ergoscope.formats.registry import format_of
@@ -14,6 +15,7 @@ from ergoscope.pipeline.options import PathName
 from ergoscope.pipeline.skeletons import in_3d
 
 
+@taking()
 def convert(
     inputs: PathName | Sequence[PathName],
     output: PathName,

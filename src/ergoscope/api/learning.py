@@ -155,6 +155,7 @@ def train(
     return model
 
 
+@taking()
 def predict(
     model: PathName | Model,
     dataset: Input,

@@ -21,6 +21,7 @@ from ergoscope.activity.label_forms import check_frame_label, is_segments, refus
 from ergoscope.activity.results import TimelineMetrics
 from ergoscope.data.arrays import Array
 from ergoscope.data.errors import InputError
+from ergoscope.data.keywords import taking
 from ergoscope.data.timeline import OTHER, Timeline
 from ergoscope.formats.labels import END, LABEL, START, LabelRow, as_timeline, read_label_table, timeline_from
 from ergoscope.formats.tables import column_name
@@ -40,6 +41,7 @@ _Frames = tuple[list[str], list[tuple[Array, Array]]]
 """The classes, and each recording's true and found class numbers."""
 
 
+@taking()
 def timeline_metrics(
     truth: Labels,
     predicted: Labels,

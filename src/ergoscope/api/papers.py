@@ -102,6 +102,7 @@ def _parsa(divided: list[Fold], classes: list[str], chosen: Options) -> dict[str
     return {"Features against segmenters": rows}
 
 
+@taking()
 def images(
     dataset: PathName, output: PathName, *, model: PathName | Model | None = None, overwrite: bool = False
 ) -> Path:

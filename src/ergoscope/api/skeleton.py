@@ -11,6 +11,7 @@ from ergoscope.data import skeleton as data
 from ergoscope.data.arrays import Array
 from ergoscope.data.errors import InputError
 from ergoscope.data.keypoints import Keypoints
+from ergoscope.data.keywords import taking
 from ergoscope.formats.arrays import NAME, read_array
 from ergoscope.pipeline import options
 from ergoscope.pipeline.skeletons import in_3d
@@ -47,6 +48,7 @@ class Skeleton(data.Skeleton):
     """
 
     @classmethod
+    @taking()
     def from_array(
         cls,
         xyz: ArrayLike,

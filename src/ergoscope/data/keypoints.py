@@ -30,3 +30,5 @@ class Keypoints:
     """The picture's width and height."""
     person: Array | None = None
     """(detections,), from 1, if the source tells people apart."""
+    notes: tuple[str, ...] = ()
+    """What was assumed in reading them."""

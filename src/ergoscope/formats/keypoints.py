@@ -1,7 +1,5 @@
 """What 2D keypoints of every format need: the picture's size, a clock, and their checks."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from ergoscope.data.arrays import Array, known_median
@@ -14,12 +12,6 @@ from ergoscope.formats.points import TRUNK, Points
 
 MAX_DETECTIONS = 2_000_000
 _SHOULDERS = [KEYPOINTS.index(name) for name in both_sides("shoulder")]
-
-
-@dataclass(frozen=True)
-class NotedKeypoints(Keypoints):
-    notes: tuple[str, ...] = ()
-    """What was assumed in reading them."""
 
 
 class OptionsNeeded(InputError):
@@ -71,4 +63,4 @@ def as_keypoints(
         )
     if points.direction[1] > 0.8:
         raise InputError("shows a body upside down. In 2D keypoints, y runs down from the picture's top.", source)
-    return NotedKeypoints(time_s, frame, xy / max(size_px), visibility * ~outside, size_px, person, points.notes)
+    return Keypoints(time_s, frame, xy / max(size_px), visibility * ~outside, size_px, person, points.notes)

@@ -10,7 +10,6 @@ from ergoscope.data.keypoints import Keypoints
 from ergoscope.data.skeleton import Skeleton
 from ergoscope.formats.capture import Hints
 from ergoscope.formats.clock import check_span
-from ergoscope.formats.keypoints import NotedKeypoints
 from ergoscope.formats.movement import check_pace
 
 
@@ -35,7 +34,7 @@ def in_3d(poses: list[Skeleton] | Keypoints, hints: Hints, source: str) -> list[
         raise NoPersonError("never shows a person's shoulders, so there is no score.", source)
     width, height = poses.size_px
     notes = [f"The 3D pose is estimated from 2D keypoints in a picture of {width}x{height}.", *camera_notes(hints)]
-    notes += poses.notes if isinstance(poses, NotedKeypoints) else ()
+    notes += poses.notes
     if poses.person is None and len(poses.time_s) > 1:
         notes.append("People are told apart by their place alone, so one may be taken for another who has left.")
     return [replace(skeleton, notes=tuple(notes)) for skeleton in skeletons]

@@ -8,6 +8,7 @@ from ergoscope.activity.model import Model
 from ergoscope.data.errors import InputError
 from ergoscope.data.example import Example
 from ergoscope.formats.files import check_file
+from ergoscope.formats.hint_use import refuse_hints
 from ergoscope.formats.registry import is_footage
 from ergoscope.pipeline import options
 from ergoscope.pipeline.networks import models
@@ -45,6 +46,7 @@ def connect_source(
         if model:
             model.fitted_to(station.replay)
     else:
+        refuse_hints(hints, "is a camera or a video", without_secrets(source), but=("height_m",))
         if not is_stream(source):
             check_file(path)
         station.camera, station.pose = (
