@@ -3,7 +3,8 @@
 import numpy as np
 
 from benchmarks.common import arguments, row
-from benchmarks.video_accuracy import scores
+from benchmarks.video_accuracy import findings
+from ergoscope.assessments.methods.reba import REBA
 from ergoscope.pose.pose3d import estimate_3d
 from ergoscope.pose.pose3d_network import RATED_ANGLES
 from ergoscope.simulate.body import pose_body
@@ -28,7 +29,7 @@ def pairs(takes, down_deg=5, causal=False):
     rng = np.random.default_rng(1)
     for take in takes:
         track, truth = filmed(rng, take, rng.uniform(0, 360), down_deg)
-        yield scores(estimate_3d(track, CENTRE, causal=causal)), scores(truth)
+        yield findings(estimate_3d(track, CENTRE, causal=causal)), findings(truth)
 
 
 def report(title, results):
@@ -36,17 +37,17 @@ def report(title, results):
     print(f"\n{title}")
     row("Angle", "Signed error", "Absolute error", "Stated ±", "% within the ±")
     for name in ANGLES:
-        miss = np.concatenate(
-            [found.findings.posture.angle[name] - truth.findings.posture.angle[name] for found, truth in results]
-        )
-        stated = np.concatenate([found.findings.posture.error[name] for found, _ in results])
+        miss = np.concatenate([found.posture.angle[name] - truth.posture.angle[name] for found, truth in results])
+        stated = np.concatenate([found.posture.error[name] for found, _ in results])
         row(
             name,
             *(float(np.nanmean(values)) for values in (miss, np.abs(miss), stated, 100.0 * (np.abs(miss) <= stated))),
         )
     row("Adjustment", "% hits", "% false alarms")
     for name, neutral in FLAGS.items():
-        found, truth = (np.concatenate([pair[side].score(name) > neutral for pair in results]) for side in (0, 1))
+        found, truth = (
+            np.concatenate([REBA.scores(pair[side]).line(name) > neutral for pair in results]) for side in (0, 1)
+        )
         row(name, float(100 * found[truth].mean()), float(100 * found[~truth].mean()))
 
 
@@ -68,13 +69,16 @@ def main(data):
         ("Walking straight", walking(time_s), ["reba_neck_position", "reba_neck_turned", "reba_trunk_turned"]),
     ):
         found = [found for found, _ in pairs([take] * 60)]
-        row(title, *(f"{name} {100 * np.mean([one.score(name) > FLAGS[name] for one in found]):.0f}" for name in names))
+        shares = (np.mean([REBA.scores(one).line(name) > FLAGS[name] for one in found]) for name in names)
+        row(title, *(f"{name} {100 * share:.0f}" for name, share in zip(names, shares)))
     standing = [found for found, _ in pairs([pose_body(time_s, RELAXED)] * 60)]
     worst = [
-        max(float(np.abs(one.findings.posture.angle[name]).mean()) for one in standing)
+        max(float(np.abs(one.posture.angle[name]).mean()) for one in standing)
         for name in ("trunk_flexion", "left_knee_flexion")
     ]
-    row("Standing straight, the worst trunk, knee and REBA", *worst, max(one.job_score("reba") for one in standing))
+    row(
+        "Standing straight, the worst trunk, knee and REBA", *worst, max(REBA.scores(one).job_score for one in standing)
+    )
 
 
 if __name__ == "__main__":

@@ -131,12 +131,12 @@ def upright(data):
                 f"{Path(name).stem}, {who}",
                 angles[0],
                 (angles[3] + angles[6]) / 2,
-                int(np.median(scores(part).total)),
+                int(np.median(REBA.scores(findings(part)).total)),
             )
 
 
-def scores(skeleton):
-    return REBA.scores(Findings(measure(skeleton), {}, preset("default", from_camera=True)))
+def findings(skeleton):
+    return Findings(measure(skeleton), {}, preset("default", from_camera=True))
 
 
 def stills(data):
@@ -151,12 +151,12 @@ def stills(data):
         hits = np.zeros(6)
         for path, given in zip(paths, table.fill_null(0).iter_rows(named=True)):
             try:
-                found = scores(estimate(path))
+                found = REBA.scores(findings(estimate(path)))
             except InputError:
                 continue
-            if found.scored[0]:
+            if found.total[0]:
                 given |= {part: min(given[part], most) for part, most in PART_RANGES.items()}
-                line = {name.removeprefix("reba_"): int(values[0, 0]) for name, values in found.sheet.items()}
+                line = {name.removeprefix("reba_"): int(values[0, 0]) for name, values in found.measured.items()}
                 sides = [{part: line.get(f"{side}_{part}", line.get(part)) for part in PART_RANGES} for side in SIDES]
                 total, truth = max(combine(given | side)[""] for side in sides), combine(given)[""]
                 arm = max(line[name] for name in both_sides("upper_arm"))

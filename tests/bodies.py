@@ -27,16 +27,13 @@ class Scored:
     def __init__(self, findings):
         self.findings, self.duration_s = findings, findings.duration_s
         self.scores = {method.name: method.scores(findings) for method in posture_methods()}
-        self.sheet = {key: line for scores in self.scores.values() for key, line in scores.sheet.items()}
+        self.sheet = {key: line for scores in self.scores.values() for key, line in scores.measured.items()}
 
     def score(self, key):
         return self.scores[key.partition("_")[0]].line(key)
 
     def job_score(self, method):
         return self.scores[method].job_score
-
-    def sustain(self, score):
-        return self.scores["reba"].sustain(score)
 
 
 def assess(skeleton, task=""):

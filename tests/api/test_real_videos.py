@@ -33,10 +33,10 @@ def test_a_hand_is_not_a_person(analyse):
         analyse("hard_videos/hand_only_bottles.mp4")
 
 
-def test_the_seated_worker_comes_first_with_unknown_legs(analyse):
+def test_the_seated_worker_comes_first_with_estimated_legs(analyse):
     _, worker = analyse("hard_videos/seated_two_people.mp4")
     _, bystander = analyse("hard_videos/seated_two_people.mp4", person=2)
-    assert worker["sitting"].is_null().mean() > 0.8
+    assert worker["legs_estimated"].mean() > 0.8
     assert bystander["person"].unique().to_list() == [2]
 
 

@@ -78,7 +78,7 @@ def test_it_is_compared(folder, run):
     before, after = index(folder / "demo"), index(folder / "sore")
     assert f"Stoop index goes from {before} to {after}" in run("compare", "demo", "sore", "-o", "change.html")
     page = html_text(folder / "change.html")
-    assert f"Too stooped {after - before:+.2f}" in page
+    assert f"{after:.2f} Too stooped worse" in page
     assert "Stoop index: bad back factor 1 2" in page
 
 

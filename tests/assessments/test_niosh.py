@@ -4,11 +4,8 @@ import pytest
 
 import ergoscope
 from ergoscope.assessments.methods.niosh.equation import SYSTEMS, LiftTask, composite_index, frequency_multiplier
-from ergoscope.risk.lifts import Place, find_lifts
-from ergoscope.risk.posture import measure
-from ergoscope.simulate.jobs import packing_job, walking
+from ergoscope.risk.hands import Place
 from tests.assessments import published
-from tests.bodies import seconds
 
 IDEAL = {
     "load": "23kg",
@@ -48,7 +45,7 @@ def test_limits_are_inclusive_and_zero_has_no_index():
     assert (limit()["weight_limit"], limit()["lifting_index"]) == (23, 1)
     assert [limit(reach=reach)["HM"] for reach in ("10cm", "63cm", "64cm")] == [1, 0.397, 0]
     assert limit(frequency=2.5)["FM"] == 0.895
-    assert (limit(asymmetry=136)["lifting_index"], limit(frequency=16)["verdict"]) == (None, "No load is acceptable")
+    assert (limit(asymmetry=136)["lifting_index"], limit(frequency=16)["verdict"]) == (None, "Not safe at any weight")
 
 
 def test_the_composite_index_of_the_manual():
@@ -59,26 +56,4 @@ def test_the_composite_index_of_the_manual():
 
     assert composite_index([task(10, 4, 15), task(30, 1, 20), task(20, 2, 20)], SYSTEMS["us"]) == pytest.approx(
         1.863, abs=0.002
-    )
-
-
-def test_lifts_are_found_and_walking_has_none():
-    skeleton = packing_job(2)[0]
-    lifts = find_lifts(skeleton, measure(skeleton))
-    assert [
-        value for lift in lifts for value in (lift.origin.vertical_m, lift.destination.vertical_m)
-    ] == pytest.approx([0.4, 1.1, 1.15, 1.62] * 2, abs=0.1)
-    stroll = walking(seconds(10))
-    assert not find_lifts(stroll, measure(stroll))
-
-
-@pytest.mark.parametrize(
-    ("clip", "found"), [("Lifting", True), ("StraightWalking", False), ("Jumping", False), ("SitToStand", False)]
-)
-def test_lifts_in_real_clips(shared, tmp_path, clip, found):
-    assert (
-        bool(
-            ergoscope.analyze(shared / f"data/comfi/video/{clip}.mp4", tmp_path / "s", video=False)["lifting"]["lifts"]
-        )
-        == found
     )

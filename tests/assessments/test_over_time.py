@@ -22,19 +22,6 @@ def test_brief_deep_lifts_set_the_level_of_a_mostly_upright_job():
     assert minutes[2] == pytest.approx(60 * 4 * 0.6 / 120, abs=0.15)
 
 
-@pytest.mark.parametrize(("width_s", "trunk"), [(0.2, 3), (1.2, 4)])
-def test_a_single_posture_counts_once_held_for_a_second(width_s, trunk):
-    time_s = seconds(20)
-    job = assess(body(time_s, trunk_flexion=bends(time_s, (10,), width_s)))
-    assert job.sustain(job.score("reba_trunk")).max() == trunk
-
-
-def test_regular_one_frame_faults_do_not_count():
-    time_s = seconds(100)
-    faulty = body(time_s, trunk_flexion=80.0 * (np.arange(len(time_s)) % 200 == 100))
-    assert assess(faulty, "[conditions]\nheld_still = false").job_score("reba") == 1
-
-
 @pytest.mark.parametrize(("per_minute", "length_s", "found"), [(60, 5, 1), (5, 90, 1), (3, 120, 0), (20, 6, np.nan)])
 def test_repetition_is_a_rate_from_three_cycles(per_minute, length_s, found):
     time_s = seconds(length_s)

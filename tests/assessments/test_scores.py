@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ergoscope.assessments.methods.reba import advice
+import ergoscope
 from ergoscope.data.skeleton import ANGLES
 from tests.bodies import SEATED, assess, body, without
 
@@ -13,7 +13,7 @@ SETTLED = "shock = false\narms_supported = false\nheld_still = false\nrepeated =
 
 
 def line(name, task="", **controls):
-    return assess(body(**controls), "[conditions]\n" + task).sheet[name][:, 0].tolist()
+    return assess(body(**controls), "[conditions]\n" + task).sheet[name][:3, 0].tolist()
 
 
 @pytest.mark.parametrize(
@@ -81,13 +81,21 @@ def test_kneeling_and_one_leg():
 def test_unknown_is_not_zero():
     assert line("reba") == [1, 1, 6]
     assert line("reba", SETTLED + 'load = "0 kg"\ncoupling = "good"') == [1, 1, 1]
-    assert assess(without(body(), "knee", "ankle")).sheet["reba_legs"][:, 0].tolist() == [1, 1, 4]
+    assert assess(without(body(), "knee", "ankle")).sheet["reba_legs"][:3, 0].tolist() == [1, 1, 4]
+
+
+def with_error(error_deg, **controls):
+    skeleton = body(**controls)
+    return assess(replace(skeleton, angle_error_deg=np.full((len(skeleton), len(ANGLES)), error_deg)))
 
 
 def test_an_uncertain_angle_widens_the_range():
-    skeleton = body(trunk_flexion=57)
-    unsure = replace(skeleton, angle_error_deg=np.full((len(skeleton), len(ANGLES)), 4.0))
-    assert assess(unsure).sheet["reba_trunk"][:, 0].tolist() == [3, 3, 4]
+    assert with_error(4.0, trunk_flexion=57).sheet["reba_trunk"][:, 0].tolist() == [3, 3, 4, 3, 3]
+    assert with_error(6.0, trunk_flexion=57).sheet["reba_trunk"][:, 0].tolist() == [3, 3, 4, 3, 4]
+
+
+def test_a_level_gaze_within_its_noise_is_not_extension():
+    assert [with_error(5.0, neck_flexion=angle).score("rula_neck")[0] for angle in (-6, -20)] == [1, 4]
 
 
 @given(st.floats(-30, 90), st.floats(0, 150), st.floats(0, 100), st.floats(0, 30), st.sampled_from(["good", "poor"]))
@@ -107,9 +115,8 @@ def test_the_papers_preset():
 
 
 def test_advice_comes_from_rescoring():
-    stooped = assess(body(trunk_flexion=70, neck_flexion=25), '[conditions]\nload = "6 kg"')
-    best = advice.corrections(stooped.findings)[0]
+    best = ergoscope.assess(body(trunk_flexion=70, neck_flexion=25), load="6 kg").summary["corrections"][0]
     upright = assess(body(neck_flexion=25), '[conditions]\nload = "6 kg"')
     assert (best["part"], best["job_score"]) == ("trunk", upright.job_score("reba"))
-    one = assess(body(arm_elevation=120)).findings.take(np.array([0]))
-    assert (advice.driving_part(one), advice.best_question(one)) == ("upper_arm", "load")
+    reaching = ergoscope.assess(body(arm_elevation=120)).summary
+    assert (reaching["driving_part"], reaching["questions"][0]["entry"]) == ("upper_arm", "load")

@@ -15,6 +15,7 @@ from ergoscope.formats.skeleton_table import write_skeletons
 from ergoscope.risk.work_cycles import cycles_from_labels
 from ergoscope.simulate.jobs import packing_job
 from ergoscope.study.edits import parse_edits, reassigned
+from ergoscope.study.store import load_study
 from ergoscope.web.server import workbench_app
 from ergoscope.workbench import library
 from ergoscope.workbench.open_study import OpenStudy
@@ -136,7 +137,11 @@ def test_what_an_earlier_version_saved_opens_whole(version, tmp_path):
     folder = shutil.copytree(FIXTURES / version, tmp_path / "old")
     summary, expected = ergoscope.rescore(folder / "study"), json.loads((folder / "expected.json").read_text())
     assert {key: summary[key] for key in expected} == expected
-    assert summary["revisions"][0]["superseded"] is False
+    (signed,) = summary["revisions"]
+    assert (signed["superseded_by"], signed["fingerprint"]) == (
+        "scoring rules",
+        load_study(folder / "study").fingerprint,
+    )
     assert load_model(folder / "windows").predict(Example("", imu=moving(7, ["sawing"], 9, ["wrist"])[0])).labels == [
         "sawing"
     ]

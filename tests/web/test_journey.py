@@ -136,7 +136,7 @@ def test_the_other_screens(page, serve, study):
     snap(page, "start")
     page.fill("[name=load]", "2 kg")
     page.click("text=Compare >> nth=-1")
-    expect(page.locator("main")).to_contain_text("REBA goes from 10 to 9")
+    expect(page.locator("main")).to_contain_text("Better. REBA, 10 → 9")
     snap(page, "compare")
 
     page.goto(address.split("study/")[0] + "calculators")

@@ -29,6 +29,7 @@ def analyze(
     *,
     task: TaskInput | None = None,
     load: str | None = None,
+    lift_load: str | None = None,
     coupling: str | None = None,
     preset: str | None = None,
     video: bool = True,
@@ -48,6 +49,8 @@ def analyze(
         A task file, or its content as a dictionary.
     load
         A mass with its unit, such as "12kg" or "26 lb". It applies wherever the task gives no step or span its own.
+    lift_load
+        Likewise, but only while it is held: from each lift to its lower.
     coupling
         "good", "fair", "poor" or "unacceptable".
     preset
@@ -72,7 +75,10 @@ def analyze(
     >>> summary["reba"]["level"]["name"]
     'Very high risk'
     """
-    how, entries = reading(video, **options), {"load": load, "coupling": coupling, "preset": preset}
+    how, entries = (
+        reading(video, **options),
+        {"load": load, "lift_load": lift_load, "coupling": coupling, "preset": preset},
+    )
     return make_study(
         lambda resumable: prepare_recording(input, how, resumable), Path(output), task, entries, overwrite
     )

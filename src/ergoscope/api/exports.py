@@ -62,7 +62,7 @@ def compare(
     load, coupling
         What if `after` had this load, such as "8kg", or this grip?
     lift_height, lift_reach
-        What if the low end of each lift in `after` were this high, or this far away, such as "75cm"?
+        What if the low end of each lift in `after` were raised to this height, or were this far away, such as "75cm"?
     overwrite
         Replace a file of that name.
 

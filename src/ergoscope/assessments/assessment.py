@@ -11,11 +11,14 @@ from ergoscope.assessments.job import Job
 from ergoscope.assessments.method import Headline, Method, Outcome
 from ergoscope.assessments.methods.reba import REBA, advice
 from ergoscope.assessments.methods.reba.body_parts import PartRow, part_rows
+from ergoscope.assessments.methods.reba.questions import Question, questions
+from ergoscope.assessments.methods.reba.supposing import Rescoring
 from ergoscope.assessments.posture.findings import Findings
 from ergoscope.assessments.posture.inputs import InputRow, Loads, input_statuses
 from ergoscope.assessments.postures import AssessedPosture, OverrideRow
 from ergoscope.assessments.registry import methods
 from ergoscope.assessments.task import Span
+from ergoscope.assessments.verdict import FORCE, Governing, excessive_force, governing
 from ergoscope.data.recording import Recording
 from ergoscope.data.timeline import is_part_of
 from ergoscope.risk.measurement import Measurements
@@ -31,8 +34,7 @@ class Explanation:
     postures: list[AssessedPosture]
     """The worst, worst first, and then those that are pinned."""
     driving_part: str | None
-    question: str | None
-    """The entry that would narrow the range most."""
+    questions: list[Question]
     loads: Loads
     inputs: list[InputRow]
     body_parts: dict[str, PartRow]
@@ -58,6 +60,17 @@ class Assessment:
     def headlines(self) -> dict[str, Headline]:
         """By the method's name. What is inferred from the steps is not among them."""
         return {method.name: outcome.headline for method, outcome in self.outcomes.items() if outcome.headline}
+
+    @cached_property
+    def verdict(self) -> Governing | None:
+        force = self.explanation and excessive_force(self.explanation.loads)
+        others = {FORCE: force[0]} if force else {}
+        lead, inferred = self.headlines.get(LEAD.name), self.inferred_headline
+        if inferred and (
+            lead is None or (inferred.severity > lead.severity and inferred.covers_s > 0.02 * self.job.duration_s)
+        ):
+            others[LEAD.name] = inferred
+        return governing({method: own.headline for method, own in self.outcomes.items() if own.headline}, others)
 
     @cached_property
     def inferred(self) -> unmeasured.InferredRisk | None:
@@ -123,16 +136,16 @@ def assess(recording: Recording, entries: Entries, measurements: Measurements | 
 
 def _explanation(job: Job, found: Findings) -> Explanation:
     worst, loads, machine = postures.worst_postures(found), Loads.of(found), postures.without_overrides(job, found)
-    top = found.take(np.array(worst[:1]))
+    top, rescoring = found.take(np.array(worst[:1])), Rescoring(found)
     frames = dict.fromkeys(worst + postures.pinned_frames(job, found))
     return Explanation(
         [postures.assessed_posture(job, found, frame) for frame in frames],
         advice.driving_part(top),
-        advice.best_question(top),
+        questions(found, rescoring),
         loads,
         input_statuses(found, loads),
         part_rows(found),
-        advice.corrections(found),
+        advice.corrections(found, top, rescoring),
         postures.override_rows(job, machine),
         LEAD.scores(machine).job_score,
     )

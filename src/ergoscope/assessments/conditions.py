@@ -19,7 +19,12 @@ def _finding(label: str, example: bool, help: str = "") -> bool | None:
 
 
 class Conditions(Strict):
-    load: Kilograms | None = entry("Load", "12 kg", 'or "26 lb". If the hands differ, use the next two lines instead')
+    lift_load: Kilograms | None = entry(
+        "Load of each lift", "12 kg", "it applies while it is held, from a lift to its lower"
+    )
+    load: Kilograms | None = entry(
+        "Load throughout", "12 kg", 'or "26 lb". If the hands differ, use the next two lines instead'
+    )
     load_left: Kilograms | None = entry("or left hand", "4 kg")
     load_right: Kilograms | None = entry("and right hand", "8 kg")
     push_pull: Kilograms | None = entry("Push or pull", "150 N", "or in kg or lb")
@@ -47,5 +52,5 @@ class Conditions(Strict):
     def values(self) -> dict[str, float]:
         """What is entered, as numbers. A load given one way replaces one given the other."""
         given = {name: value for name in Conditions.model_fields if (value := getattr(self, name)) is not None}
-        cleared = dict.fromkeys(LOADS, np.nan) if given.keys() & set(LOADS) else {}
+        cleared = dict.fromkeys((*LOADS, "lift_load"), np.nan) if given.keys() & set(LOADS) else {}
         return cleared | {k: float(COUPLINGS.index(v) if k == "coupling" else v) for k, v in given.items()}

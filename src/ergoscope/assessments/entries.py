@@ -13,6 +13,8 @@ from ergoscope.assessments.posture.method import Overridable
 from ergoscope.assessments.registry import posture_methods
 from ergoscope.assessments.task import Task, parsed_task
 from ergoscope.data.arrays import Array
+from ergoscope.data.series import nearest
+from ergoscope.risk.posture import SURELY_S
 from ergoscope.risk.thresholds import Thresholds
 
 Moment = Annotated[float, Field(ge=0, le=1e7)]
@@ -78,10 +80,16 @@ class Entries:
     """In place of the task's, so that two studies are compared alike."""
 
     def corrections_per_frame(self, time_s: Array) -> dict[str, Array]:
-        """Overridden part scores and excluded time."""
+        """Overridden part scores, excluded time, and the frames that count because the assessor chose them."""
         spans: list[tuple[Spanned, str, int]] = [(edit, edit.part, edit.score) for edit in self.overrides]
         spans += [(edit, "excluded", 1) for edit in self.exclusions]
+        # A longer override needs no help to count, and must not let the noise within it count.
+        spans += [(edit, "counts", 1) for edit in self.overrides if edit.end_s - edit.start_s < SURELY_S]
         values: dict[str, Array] = {}
         for span, name, value in spans:
             values.setdefault(name, np.full(len(time_s), np.nan, np.float32))[span.frames(time_s)] = value
+        for pin in self.pins:
+            values.setdefault("counts", np.full(len(time_s), np.nan, np.float32))[
+                nearest(time_s, np.array(pin.time_s))
+            ] = 1
         return values

@@ -1,19 +1,18 @@
 """A recording with its entries, as the methods see it. Each part is worked out when first asked for."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
-import numpy as np
-
 from ergoscope.assessments.entries import Entries
+from ergoscope.assessments.handling import Handling, handling_of
 from ergoscope.assessments.posture.findings import Findings
 from ergoscope.data.recording import Recording
-from ergoscope.data.series import nearest
 from ergoscope.data.timeline import Timeline
-from ergoscope.risk.lifts import Lift
 from ergoscope.risk.measurement import Measurements
 from ergoscope.risk.thresholds import Thresholds
 from ergoscope.risk.work_cycles import Cycle, cycles_from_labels, cycles_from_starts
+
+WELL_SCORED = 0.7
 
 
 @dataclass(frozen=True, repr=False)
@@ -42,13 +41,26 @@ class Job:
         return labelled if len(labelled) or worker is None else self.measurements.of(worker).timeline
 
     @cached_property
-    def _worker(self) -> Findings | None:
+    def _entered(self) -> Findings | None:
+        """Before the lifts are known."""
         worker = self.recording.worker
         if worker is None:
             return None
         entered = self.entries.task.per_frame(worker.time_s, self.timeline)
         entered |= self.entries.corrections_per_frame(worker.time_s)
         return Findings(self.measurements.of(worker).posture, entered, self.limits)
+
+    @cached_property
+    def handling(self) -> Handling:
+        worker, found = self.recording.worker, self._entered
+        if worker is None or found is None:
+            return Handling([], [], [], [])
+        return handling_of(self.measurements.of(worker).lifts, self.entries.task.section("lift"), found.scored)
+
+    @cached_property
+    def _worker(self) -> Findings | None:
+        found = self._entered
+        return found and replace(found, entries=self.handling.with_loads(found.entries, found.time_s))
 
     @property
     def findings(self) -> Findings | None:
@@ -76,10 +88,8 @@ class Job:
         labelled = cycles_from_labels(self.recording.timeline, self.duration_s)
         return labelled or cycles_from_starts(self.recording.cycle_starts_s, self.duration_s)
 
-    @cached_property
-    def lifts(self) -> list[Lift]:
-        worker, found = self.recording.worker, self.findings
-        if worker is None or found is None:
-            return []
-        lifts = self.measurements.of(worker).lifts
-        return [lift for lift in lifts if found.scored[nearest(found.time_s, np.array(lift.start_s))]]
+    @property
+    def is_a_fair_sample(self) -> bool:
+        """Whether it is long enough to stand for a day: three whole cycles and a minute, or ten minutes."""
+        complete = sum(cycle.status == "complete" for cycle in self.cycles)
+        return self.scored_s >= (60 if complete >= 3 else 600)

@@ -42,6 +42,9 @@ class Headline:
     min: float | None = None
     max: float | None = None
     """The bounds over everything that is unknown."""
+    low: float | None = None
+    high: float | None = None
+    """The likely range: what measurement error allows under the stated entries and assumptions."""
     digits: int = 0
     higher_is_worse: bool = True
     detail: str = ""
@@ -58,7 +61,7 @@ class Headline:
 
     @property
     def range_text(self) -> str:
-        return between(self.min, self.max, self.digits)
+        return between(self.low, self.high, self.digits)
 
     @property
     def chip(self) -> Run:
@@ -81,6 +84,8 @@ class Event:
     start_s: float
     end_s: float
     text: Text
+    key_s: float
+    """The time under which its entries are kept."""
     measured: Mapping[str, str]
     """What stands in for each entry that is not given."""
 
@@ -99,6 +104,8 @@ class Outcome:
     frames: Mapping[str, Array] = field(default_factory=dict)
     """Columns for frames.csv, with a value for each of the worker's frames."""
     events: Sequence[Event] = ()
+    assumed: Sequence[str] = ()
+    """What its headline takes for granted. A job for which that is known does not compare with it."""
 
 
 class Method:
@@ -110,6 +117,8 @@ class Method:
     """Short, for a tab or a column."""
     title: ClassVar[str]
     """Its full name, with its version."""
+    scope: ClassVar[str] = ""
+    """Follows its label, to say why it may read lower than another method."""
     order: ClassVar[int] = 100
     """Its place in every list."""
     entries: ClassVar[type[Strict] | None] = None

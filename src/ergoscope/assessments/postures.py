@@ -8,11 +8,12 @@ import numpy as np
 from ergoscope.assessments.entries import overridable
 from ergoscope.assessments.job import Job
 from ergoscope.assessments.methods.reba import REBA
-from ergoscope.assessments.posture.exposure import worst_frames
 from ergoscope.assessments.posture.findings import Findings
 from ergoscope.assessments.posture.method import FilledWorksheet
+from ergoscope.assessments.posture.scores import APART_S
 from ergoscope.assessments.registry import posture_methods
-from ergoscope.data.series import nearest
+from ergoscope.data.arrays import Array
+from ergoscope.data.series import cover, nearest, runs
 from ergoscope.data.skeleton import SIDES
 
 WORST_POSTURES = 3
@@ -45,10 +46,35 @@ class OverrideRow(TypedDict):
 
 
 def worst_postures(found: Findings) -> list[int]:
-    scores = REBA.scores(found)
+    """The frames of the worst posture of each kind, worst first; then any that another method's headline needs.
+
+    One posture of each kind keeps a lift from filling the list with its repeats.
+    """
+    scores, time_s = REBA.scores(found), found.time_s
     arm = np.maximum(*(scores.line(f"reba_{side}_upper_arm_position") for side in SIDES))
     kind = scores.line("reba_trunk_position") + 5 * (scores.line("reba_legs") > 1) + 10 * (arm // 2 + (arm > 3))
-    return worst_frames(scores.total, scores.sustained, found.time_s, kind, WORST_POSTURES)
+    free, chosen = scores.total > 0, list[int]()
+    while free.any() and len(chosen) < WORST_POSTURES:
+        top = scores.total[free].max()
+        chosen.append(_typical(found, free & (scores.total == top)))
+        # The slopes into and out of such a posture belong to it.
+        alike = kind == kind[chosen[-1]]
+        starts, stops = runs(alike & (scores.total >= top - 1), time_s)
+        near = np.searchsorted(time_s, [time_s[starts] - APART_S, time_s[stops - 1] + APART_S + 1e-6])
+        free &= ~cover(near[0], near[1], len(free)) & ~alike & (scores.total > 1)
+    chosen[0] = int(scores.source(np.array(chosen[:1]))[0])
+    for own in (method.scores(found) for method in posture_methods()):
+        if own.total[chosen].max() < own.job_score:
+            chosen.append(_typical(found, own.total == own.job_score))
+    return chosen
+
+
+def _typical(found: Findings, frames: Array) -> int:
+    """Near the middle of their longest run, and if it can be, one whose own worksheets all count."""
+    starts, stops = runs(frames, found.time_s)
+    run = np.arange(starts[(stops - starts).argmax()], stops[(stops - starts).argmax()])
+    borrowed = sum(method.scores(found).source(run) != run for method in posture_methods())
+    return int(run[(np.abs(run - run.mean()) + len(run) * borrowed).argmin()])
 
 
 def pinned_frames(job: Job, found: Findings) -> list[int]:
@@ -57,13 +83,12 @@ def pinned_frames(job: Job, found: Findings) -> list[int]:
 
 
 def assessed_posture(job: Job, found: Findings, frame: int) -> AssessedPosture:
-    one = found.take(np.array([frame]))
     return AssessedPosture(
-        round(float(one.time_s[0]), 3),
+        round(float(found.time_s[frame]), 3),
         frame,
         frame in pinned_frames(job, found),
-        job.timeline.label_at(one.time_s)[0],
-        {method.name: method.worksheet(one) for method in posture_methods()},
+        job.timeline.label_at(found.time_s[frame : frame + 1])[0],
+        {method.name: method.worksheet(method.counted_frame(found, frame)) for method in posture_methods()},
     )
 
 

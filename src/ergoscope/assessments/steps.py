@@ -65,14 +65,26 @@ def _frames(time_s: Array, spans: Sequence[Segment | Cycle]) -> Array:
     return np.concatenate([np.arange(a, b) for a, b in edges])
 
 
-def _span_risk(job: Job, spans: Sequence[Segment | Cycle], labels: Sequence[str] = ()) -> Risk:
-    """Measured where the posture is; else inferred from the `labels`, if the model knows their risk."""
+def _observed_s(job: Job) -> float:
+    """The time that steps' minutes an hour are shares of: all of it, less what is neither labelled nor scored."""
+    if (found := job.findings) is None:
+        return job.duration_s
+    unlabelled_s = found.duration_s[found.scored & (job.timeline.index_at(found.time_s) < 0)].sum()
+    return float(sum(one.end_s - one.start_s for one in job.timeline) + unlabelled_s)
+
+
+def _span_risk(job: Job, spans: Sequence[Segment | Cycle], share: float, labels: Sequence[str] = ()) -> Risk:
+    """Measured where the posture is; else inferred from the `labels`, if the model knows their risk.
+
+    `share` is the spans' minutes an hour. Their unscored time is taken to be like their scored time.
+    """
     if found := job.findings:
-        frames, scores = _frames(found.time_s, spans), REBA.scores(found)
-        if worst := int(scores.sustained[frames].max(initial=0)):
-            score, seconds = scores.total[frames], found.duration_s[frames]
-            median = int(np.quantile(score[score > 0], 0.5, method="higher"))
-            medium, high = (round(60 * float(seconds[score >= least].sum()) / job.scored_s, 2) for least in (4, 8))
+        frames = _frames(found.time_s, spans)
+        frames = frames[found.scored[frames]]
+        if len(frames):
+            score, seconds = REBA.scores(found).total[frames], found.duration_s[frames]
+            worst, median = int(score.max()), int(np.quantile(score, 0.5, method="higher"))
+            medium, high = (round(share * float(np.average(score >= least, weights=seconds)), 2) for least in (4, 8))
             return {
                 "reba": worst,
                 "reba_median": median,
@@ -85,7 +97,7 @@ def _span_risk(job: Job, spans: Sequence[Segment | Cycle], labels: Sequence[str]
     known = [job.recording.action_risk[label] for label in labels if label in job.recording.action_risk]
     if not known:
         return {"reba": None, "risk_source": None}
-    share, reba = 60 * sum(span.end_s - span.start_s for span in spans) / job.duration_s, max(known)
+    reba = max(known)
     return {
         "reba": reba,
         "reba_median": reba,
@@ -100,14 +112,16 @@ def _span_risk(job: Job, spans: Sequence[Segment | Cycle], labels: Sequence[str]
 def _ranked(job: Job, groups: dict[str, list[Segment]]) -> list[ActionRow]:
     """Segments that touch an end of the recording may be cut short, so they stay out of the times if others exist."""
     rows: list[ActionRow] = []
+    observed_s = _observed_s(job)
     for label, own in groups.items():
         whole = [s for s in own if s.start_s > 0.05 and s.end_s < job.duration_s - 0.05] or own
+        share = 60 * sum(s.end_s - s.start_s for s in own) / observed_s
         rows.append(
             {
                 "label": label,
                 **_times([s.end_s - s.start_s for s in whole], len(own)),
-                "minutes_per_hour": round(60 * sum(s.end_s - s.start_s for s in own) / job.duration_s, 2),
-                **_span_risk(job, own, [s.label for s in own]),
+                "minutes_per_hour": round(share, 2),
+                **_span_risk(job, own, share, [s.label for s in own]),
             }
         )
 
@@ -149,11 +163,8 @@ def tier_rows(job: Job) -> list[list[ActionRow]]:
 
 def cycle_figures(job: Job) -> CycleFigures:
     rows = [CycleRow(start_s=a, end_s=b, status=status, duration_s=round(b - a, 2)) for a, b, status in job.cycles]
-    if found := job.findings:
-        for row, cycle in zip(rows, job.cycles):
-            frames = _frames(found.time_s, [cycle])
-            minutes = REBA.minutes_per_hour(REBA.scores(found).total[frames], found.duration_s[frames])
-            row["reba"] = _span_risk(job, [cycle])["reba"]
-            row["medium_or_worse"] = round(float(minutes[2:].sum()), 2) if row["reba"] else None
+    for row, cycle in zip(rows, job.cycles if job.findings else ()):
+        risk = _span_risk(job, [cycle], 60)
+        row["reba"], row["medium_or_worse"] = risk["reba"], risk.get("medium_or_worse")
     complete = [row["duration_s"] for row in rows if row["status"] == "complete"]
     return {**_times(complete, len(complete)), "list": rows}

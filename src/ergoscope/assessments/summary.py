@@ -6,16 +6,18 @@ from typing import Any, NotRequired, TypedDict, cast
 from ergoscope.assessments.assessment import LEAD, Assessment, Explanation
 from ergoscope.assessments.method import Headline
 from ergoscope.assessments.methods.niosh.rows import LiftingFigures
-from ergoscope.assessments.methods.reba.advice import QUESTIONS, Correction
+from ergoscope.assessments.methods.reba.advice import Correction
 from ergoscope.assessments.methods.reba.body_parts import PartRow
+from ergoscope.assessments.methods.reba.questions import ASSUMPTIONS, Question
 from ergoscope.assessments.posture.inputs import InputRow
 from ergoscope.assessments.posture.method import JobScore
 from ergoscope.assessments.postures import OverrideRow
 from ergoscope.assessments.registry import methods
 from ergoscope.assessments.steps import ActionRow, CycleFigures
 from ergoscope.assessments.unmeasured import InclinationRow, InferredRisk
+from ergoscope.assessments.verdict import Governing
 
-SCORING_VERSION = 1
+SCORING_VERSION = 2
 """It rises whenever the same recording and entries give other figures."""
 
 
@@ -50,9 +52,19 @@ class PersonRow(TypedDict):
     last_s: float
 
 
-class Question(TypedDict):
+class FirstQuestion(TypedDict):
     entry: str
     words: str
+
+
+class VerdictRow(TypedDict):
+    """The finding that governs."""
+
+    method: str
+    label: str
+    value: str
+    level: str
+    severity: int
 
 
 class Explained(TypedDict, total=False):
@@ -61,7 +73,8 @@ class Explained(TypedDict, total=False):
     driving_part: str | None
     load_statement: str
     load_entered: bool
-    narrow_by: Question | None
+    narrow_by: FirstQuestion | None
+    questions: list[Question]
     inputs: list[InputRow]
     body_parts: dict[str, PartRow]
     corrections: list[Correction]
@@ -83,6 +96,7 @@ class Figures(Explained):
     scored_share: float
     unused_entries: list[str]
     labelled: bool
+    verdict: VerdictRow | None
     headlines: list[dict[str, Any]]
     actions: list[ActionRow]
     tiers: list[list[ActionRow]]
@@ -117,6 +131,7 @@ def figures_of(assessment: Assessment) -> Figures:
         "scored_share": job.scored_share,
         "unused_entries": assessment.unused_entries,
         "labelled": bool(len(job.recording.timeline)),
+        "verdict": _verdict_row(assessment.verdict) if assessment.verdict else None,
         "headlines": [{"method": name, **asdict(headline)} for name, headline in headlines if headline],
         "actions": assessment.actions,
         "tiers": assessment.tiers,
@@ -129,12 +144,19 @@ def figures_of(assessment: Assessment) -> Figures:
     return cast(Figures, {**figures, **own, **(_explained(assessment.explanation) if assessment.explanation else {})})
 
 
+def _verdict_row(verdict: Governing) -> VerdictRow:
+    top = verdict.headline
+    return VerdictRow(method=verdict.method, label=top.label, value=top.text, level=top.level, severity=top.severity)
+
+
 def _explained(why: Explanation) -> Explained:
+    first = why.questions[0]["entry"] if why.questions else None
     explained = Explained(
         driving_part=why.driving_part,
         load_statement=why.loads.statement,
-        load_entered=bool(why.loads.ends),
-        narrow_by=Question(entry=why.question, words=QUESTIONS[why.question][0]) if why.question else None,
+        load_entered=bool(why.loads.text),
+        narrow_by=FirstQuestion(entry=first, words=ASSUMPTIONS[first].words) if first else None,
+        questions=why.questions,
         inputs=why.inputs,
         body_parts=why.body_parts,
         corrections=why.corrections,

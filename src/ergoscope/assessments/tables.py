@@ -8,7 +8,7 @@ import polars as pl
 from ergoscope.assessments.assessment import LEAD, Assessment
 from ergoscope.assessments.job import Job
 from ergoscope.assessments.method import Rows
-from ergoscope.assessments.posture.bounds import ASSUMED, LEAST, MOST
+from ergoscope.assessments.posture.bounds import ASSUMED, HIGH, LEAST, LOW, MOST
 from ergoscope.assessments.posture.findings import Findings
 from ergoscope.assessments.registry import methods, posture_methods
 from ergoscope.assessments.unmeasured import inferred_scores
@@ -17,6 +17,13 @@ from ergoscope.data.signals import resample
 from ergoscope.data.timeline import Timeline
 
 _STANCES = ("sitting", "walking", "kneeling", "one_leg")
+_ENDS = {"": ASSUMED, "_min": LEAST, "_max": MOST, "_low": LOW, "_high": HIGH}
+_ESTIMATED = {
+    "neck": "neck_flexion",
+    "left_arm": "left_elbow_flexion",
+    "right_arm": "right_elbow_flexion",
+    "legs": "legs",
+}
 _UNMEASURED_RATE_HZ = 10
 
 
@@ -74,12 +81,14 @@ def frames_table(assessment: Assessment) -> pl.DataFrame:
 
 
 def _frames(person: int, found: Findings, timeline: Timeline) -> pl.DataFrame:
-    posture, sheets = found.posture, {method: method.scores(found).sheet for method in posture_methods()}
+    posture, each = found.posture, {method: method.scores(found) for method in posture_methods()}
     scores: dict[str, Array] = {}
-    for method, sheet in sheets.items():
-        ends = {"": ASSUMED, "_min": LEAST, "_max": MOST}
-        scores |= {method.name + end: sheet[method.name][row] for end, row in ends.items()} | method.code_columns(sheet)
-    scores |= {key: values[ASSUMED] for sheet in sheets.values() for key, values in sheet.items() if key not in scores}
+    for method, own in each.items():
+        scores |= {method.name + end: own.line(method.name, row) for end, row in _ENDS.items()} | method.code_columns(
+            own
+        )
+    scores |= {key: own.line(key) for own in each.values() for key in own.measured if key not in scores}
+    scores |= {f"{part}_estimated": posture.estimated[name] for part, name in _ESTIMATED.items()}
     return pl.DataFrame(scores).select(
         *_identity(person, posture.time_s, timeline),
         *(pl.Series(f"{name}_deg", values, pl.Float32, nan_to_null=True) for name, values in posture.angle.items()),
@@ -89,7 +98,7 @@ def _frames(person: int, found: Findings, timeline: Timeline) -> pl.DataFrame:
 
 
 def _segments_table(job: Job) -> pl.DataFrame:
-    """A segment's risk is that of its worst sustained posture, as a job's is."""
+    """A segment's risk is that of its worst posture, as a job's is."""
     worker, risks, lead = job.recording.origin.person, job.recording.action_risk, LEAD.name
     rows = [row for person, own in job.people.items() for row in _measured_segments(person, *own)]
     rows = rows or [{"person": worker, **segment._asdict(), "scored_share": 0.0} for segment in job.timeline]
@@ -101,21 +110,25 @@ def _segments_table(job: Job) -> pl.DataFrame:
     scores = [lead, f"{lead}_min", f"{lead}_max", f"{lead}_median", *(method.name for method in posture_methods())]
     columns = {"person": pl.Int32, "start_s": pl.Float64, "end_s": pl.Float64, "label": pl.String}
     columns |= {"confidence": pl.Float64, "scored_share": pl.Float64, "risk_source": pl.String}
-    columns |= dict.fromkeys(scores, pl.Int8) | {f"{lead}_level": pl.String}
+    columns |= (
+        dict.fromkeys(scores, pl.Int8)
+        | {f"{lead}_level": pl.String}
+        | dict.fromkeys((f"{lead}_low", f"{lead}_high"), pl.Int8)
+    )
     return pl.DataFrame(rows, columns).with_columns(pl.col(pl.Float64).round(4))
 
 
 def _measured_segments(person: int, found: Findings, timeline: Timeline) -> list[dict[str, object]]:
     lead, seen_s = LEAD.scores(found), found.duration_s * found.scored
-    sustained = {method.name: method.scores(found).sustained for method in posture_methods()}
-    sustained |= {f"{lead.name}_{end}": values for end, values in zip(("min", "max"), lead.bounds)}
+    worst = {method.name: method.scores(found).total for method in posture_methods()}
+    worst |= {lead.name + end: lead.line(lead.name, row) for end, row in _ENDS.items()}
     rows: list[dict[str, object]] = []
     for segment in timeline:
         frames = slice(*np.searchsorted(found.time_s, np.array(segment[:2]) - 1e-6))
         share = min(1.0, float(seen_s[frames].sum()) / (segment.end_s - segment.start_s))
         rows.append({"person": person, **segment._asdict(), "scored_share": share})
-        if lead.sustained[frames].any():
+        if lead.total[frames].any():
             known = np.sort(lead.total[frames][lead.total[frames] > 0])
-            rows[-1] |= {name: int(values[frames].max()) for name, values in sustained.items()}
+            rows[-1] |= {name: int(values[frames].max()) for name, values in worst.items()}
             rows[-1] |= {f"{lead.name}_median": int(known[len(known) // 2]), "risk_source": "measured"}
     return rows

@@ -15,6 +15,7 @@ _COLUMNS = {
     "task": ("task", "task_file"),
     "model": ("model",),
     "load": ("load",),
+    "lift_load": ("lift_load",),
     "picture_size": ("picture_size",),
     "frame_rate": ("frame_rate", "fps"),
 }
@@ -33,6 +34,7 @@ class Item:
     hours_per_day: float | None = None
     picture_size: str | None = None
     frame_rate: str | None = None
+    lift_load: str | None = None
 
     @property
     def is_footage(self) -> bool:
@@ -98,7 +100,7 @@ def _read_manifest(manifest: Path) -> Table:
     return read_table(
         manifest,
         lambda header: bool(set(header) & set(_COLUMNS["file"])),
-        "file, and any of job, task, model, load and hours_per_day",
+        "file, and any of job, task, model, load, lift_load and hours_per_day",
     )
 
 

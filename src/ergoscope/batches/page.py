@@ -8,6 +8,11 @@ from ergoscope.batches.ranking import HIGH, MEDIUM, JobTotals, RecordingRow
 from ergoscope.data.blocks import Card, Document, Section, Table
 from ergoscope.data.text import Text, bar, link, minutes, note, soft, strong
 
+_ORDER = (
+    "By minutes a day at high risk or worse. Among equals, jobs with lifts that are too heavy or of unknown weight "
+    "come first, and then those with more minutes at medium risk or worse."
+)
+
 
 def ranking_page(name: str, jobs: Sequence[JobTotals], recordings: Sequence[RecordingRow]) -> Document:
     labels = {method: headline.label for job in jobs for method, headline in job.worst.items()}
@@ -26,6 +31,7 @@ def ranking_page(name: str, jobs: Sequence[JobTotals], recordings: Sequence[Reco
             [
                 strong(job.name),
                 note("; ".join(job.flags + job.notes)) if job.flags or job.notes else " ",
+                note("Governed by {label} {value}: {level}".format(**job.governing)) if job.governing else "",
                 files[job.name],
             ],
             *(job.worst[method].chip if method in job.worst else "" for method in shown),
@@ -38,8 +44,8 @@ def ranking_page(name: str, jobs: Sequence[JobTotals], recordings: Sequence[Reco
 
     columns = ["", "Job", *(labels[method] for method in shown), "High+, min/day", "Medium+", "", "Hours", "Scored"]
     parts = (
-        ("Look at these first", "They are too poorly scored to rank, and may be the worst.", True),
-        ("Ranking", "By minutes a day at high risk or worse, then at medium risk or worse.", False),
+        ("Look at these first", "The posture scores cannot rank them, and they may be the worst.", True),
+        ("Ranking", _ORDER, False),
     )
     sections = [
         Section(title, text, [Card([Table(columns, rows, left=2, wide=1)])])

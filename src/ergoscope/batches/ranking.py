@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from typing import TypedDict, cast
 
 from ergoscope.assessments.assessment import LEAD
+from ergoscope.assessments.job import WELL_SCORED
 from ergoscope.assessments.method import Headline
-from ergoscope.assessments.sections.report import WELL_SCORED
-from ergoscope.assessments.summary import headlines_in
+from ergoscope.assessments.summary import VerdictRow, headlines_in
+from ergoscope.assessments.verdict import FORCE
 from ergoscope.batches.manifest import Item
 from ergoscope.study.assessed import Summary
 
@@ -24,6 +25,7 @@ class JobRow(TypedDict):
     high_or_worse_min_per_day: float | None
     medium_or_worse_min_per_day: float | None
     level: str | None
+    governing: str | None
     hours_per_day: float
     scored_share: float
     flag: str
@@ -51,6 +53,9 @@ class JobTotals:
     scored_share: float
     flags: list[str]
     notes: list[str]
+    governing: VerdictRow | None
+    lifts_unweighed: bool
+    """Whether it has lifts and no load is entered, so that its minutes are the least that they can be."""
     rank: int | None = None
 
     @classmethod
@@ -74,7 +79,10 @@ class JobTotals:
             weighted = sum(one.covers_s * level["minutes_per_hour"] for one, level in levels)
             return round(weighted / scored_s * (hours or USUAL_HOURS), 1) if scored_s else None
 
+        verdicts = [verdict for clip in clips if (verdict := clip["verdict"])]
+        unweighed = any("lifting" in clip and clip["lifting"]["worst"] and not clip["load_entered"] for clip in clips)
         flags = {
+            "its force is beyond the posture scores": any(verdict["method"] == FORCE for verdict in verdicts),
             f"{len(files) - len(clips)} of its files failed": len(clips) < len(files),
             f"only {share:.0%} of its time is scored": bool(clips) and share < WELL_SCORED,
             "photos show no time": any(clip["source"]["kind"] == "photo" for clip in clips),
@@ -83,13 +91,28 @@ class JobTotals:
         notes = {
             f"{USUAL_HOURS:g} hours assumed": not hours,
             "partly inferred": any(headline.inferred for headline in timed),
+            "has lifts of unknown weight": unweighed,
             "no load entered" + " for some files" * any(loaded): not all(loaded),
             **{notice["title"].rstrip("."): True for clip in clips for notice in clip["notices"]},
         }
         flagged, noted = ([words for words, holds in found.items() if holds] for found in (flags, notes))
         return cls(
-            name, worst, minutes_from(HIGH), minutes_from(MEDIUM), hours or USUAL_HOURS, round(share, 3), flagged, noted
+            name,
+            worst,
+            minutes_from(HIGH),
+            minutes_from(MEDIUM),
+            hours or USUAL_HOURS,
+            round(share, 3),
+            flagged,
+            noted,
+            max(verdicts, key=lambda verdict: verdict["severity"], default=None),
+            unweighed,
         )
+
+    @property
+    def has_a_high_finding(self) -> bool:
+        """By a method that does not score time, such as the lifting equation."""
+        return any(one.severity >= HIGH and not one.exposure for one in self.worst.values())
 
     def row(self) -> JobRow:
         lead = self.worst.get(LEAD.name)
@@ -100,6 +123,7 @@ class JobTotals:
             "medium_or_worse_min_per_day": self.medium_min,
             LEAD.name: None,
             "level": lead and lead.level,
+            "governing": self.governing and "{label} {value}: {level}".format(**self.governing),
             **{method: headline.value for method, headline in self.worst.items()},
             "hours_per_day": self.hours_per_day,
             "scored_share": self.scored_share,
@@ -118,7 +142,9 @@ def recording_row(item: Item, summary: Summary | None, problem: str) -> Recordin
 def ranked(jobs: Iterable[JobTotals]) -> list[JobTotals]:
     def order(job: JobTotals) -> tuple[bool, list[float], str]:
         lead = job.worst.get(LEAD.name)
-        return not job.flags, [-(value or 0) for value in (job.high_min, job.medium_min, lead and lead.value)], job.name
+        unseen_by_minutes = job.lifts_unweighed or job.has_a_high_finding
+        keys = job.high_min, unseen_by_minutes, job.medium_min, lead and lead.value
+        return not job.flags, [-(value or 0) for value in keys], job.name
 
     ordered = sorted(jobs, key=order)
     flagged = sum(bool(job.flags) for job in ordered)

@@ -32,6 +32,7 @@ def _stamp(item: Item, video: bool) -> str:
     return repr(
         [(path.stat().st_size, path.stat().st_mtime_ns) for path in files if path and path.exists()]
         + [item.load, video, *filter(None, (item.picture_size, item.frame_rate))]
+        + [f"lift {item.lift_load}"] * bool(item.lift_load)
     )
 
 
@@ -51,7 +52,8 @@ def _analyse(item: Item, out: Path, video: bool) -> str:
             if not _is_analysed(item, out, video):
                 how = reading(video, model=item.model, picture_size=item.picture_size, frame_rate=item.frame_rate)
                 read = partial(prepare_recording, item.path, how)
-                make_study(read, out / item.study, item.task, {"load": item.load}, overwrite=True)
+                loads = {"load": item.load, "lift_load": item.lift_load}
+                make_study(read, out / item.study, item.task, loads, overwrite=True)
                 write_text(out / item.study / STAMP, _stamp(item, video))
             elif stored_summary(out / item.study) is None:
                 rewrite_outputs(out / item.study)

@@ -42,6 +42,9 @@ def analyze(
     output: StudyOut,
     task: TaskFile = None,
     load: Load = None,
+    lift_load: Annotated[
+        str | None, Option(metavar="12kg", help="A load that applies while it is held, from each lift to its lower.")
+    ] = None,
     coupling: Coupling = None,
     preset: Annotated[str | None, Option(metavar="default|parsa2019", help="A set of thresholds.")] = None,
     model: ModelIn = None,

@@ -70,21 +70,26 @@ def niosh(
 ) -> None:
     """Work the Revised NIOSH Lifting Equation from typed numbers."""
     result = ergoscope.niosh(**{name: value for name, value in locals().items() if name != "json"})
+    from ergoscope.assessments.methods.niosh.wording import limit_in_words
+    from ergoscope.data.text import plain
+
     if json:
         say(dumps(result))
         return
     for notice in result.get("notices", []):
         say(notice)
     for task in result["tasks"]:
-        index = f", lifting index {task['lifting_index']}" if task["lifting_index"] else ""
+        index = f", lifting index {task['lifting_index']:.2f}" if task["lifting_index"] else ""
         say(
             f"Weight limit {task['weight_limit']:.1f} {task['mass_unit']} "
             f"at the {task['governing_end']}{index}. {task['verdict']}."
         )
+        if not task["weight_limit"]:
+            say(plain(limit_in_words(task)))
         say(
             "  "
             + " x ".join(f"{name} {task.get(name):.2f}" for name in ("HM", "VM", "DM", "AM", "FM", "CM"))
             + f"; the {task['limiting_words']} limits it most."
         )
     if len(result["tasks"]) > 1:
-        say(f"Composite index: {result['composite_index'] or 'no load is acceptable'}")
+        say(f"Composite index: {result['composite_index'] or 'none, since the tasks are not safe at any weight'}")

@@ -70,12 +70,16 @@ def say_summary(summary: "Summary", folder: Path) -> None:
     for notice in summary["notices"]:
         say(f"{notice['title']} {notice['text']}")
     for _, one in headlines_in(summary):
-        bounds = f" (range {one.min}-{one.max})" if one.range_text else ""
+        bounds = f" (likely {one.low}-{one.high})" if one.range_text else ""
         share = one.covers_s / summary["source"]["duration_s"]
         inferred = f"Inferred from the actions, for {share:.0%} of the time: " if one.inferred else ""
         say(f"{inferred}{one.label} {one.text}{bounds}: {one.level}. {one.action and one.action + '.'}".strip())
+    if top := summary["verdict"]:
+        say(f"What governs: {top['label']} {top['value']}. {top['level']}.")
     if "load_statement" in summary:
         say(f"{summary['scored_share']:.0%} of the time is scored.", summary["load_statement"])
+        for asked in summary["questions"][:2]:
+            say(f"{asked['question']} {asked['effect']}")
     if summary["cycles"]["count"]:
         say(f"The cycle takes {summary['cycles']['median_s']:.1f} s, the median of {summary['cycles']['count']}.")
     say(f"Report: {folder / 'report.html'}")

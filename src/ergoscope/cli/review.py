@@ -32,15 +32,19 @@ def compare(
     load: Annotated[str | None, Option(metavar="8kg", help="What if the load in AFTER were this?")] = None,
     coupling: Coupling = None,
     lift_height: Annotated[
-        str | None, Option(metavar="75cm", help="What if the low end of each lift were this high?")
+        str | None, Option(metavar="75cm", help="What if the low end of each lift were raised to this?")
     ] = None,
     lift_reach: Annotated[str | None, Option(metavar="30cm", help="What if it were this far away?")] = None,
     overwrite: Overwrite = False,
 ) -> None:
     """Compare a job before and after a change."""
-    changes = [row for row in ergoscope.compare(**locals())["headlines"] if None not in row.values()]
+    given = dict(locals())
+    from ergoscope.assessments.comparison import verdict_words
+
+    found = ergoscope.compare(**given)
     say(
-        *(f"{row['label']} goes from {row['before']} to {row['after']}." for row in changes),
+        " ".join(verdict_words(found)),
+        *(f"{row['label']} goes from {row['before']} to {row['after']}." for row in found["changes"]),
         f"Report: {output}",
     )
 

@@ -76,6 +76,8 @@ class Line(TypedDict):
     score: int
     min: int
     max: int
+    low: int
+    high: int
     machine: NotRequired[int]
     """The score that the assessor has overridden."""
 

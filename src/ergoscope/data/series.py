@@ -1,5 +1,7 @@
 """Arithmetic over irregularly timed samples."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from ergoscope.data.arrays import Array
@@ -38,6 +40,17 @@ def cover(starts: Array, stops: Array, length: int) -> Array:
     order = np.argsort(edges, kind="stable")
     depth = np.cumsum(np.where(order < len(starts), 1, -1))
     return np.repeat(np.r_[False, depth > 0], np.diff(np.r_[0, edges[order], length]))
+
+
+def kinds_of(rows: Iterable[Array]) -> tuple[Array, Array]:
+    """For rows of small whole numbers over frames: the first frame of each distinct column, and each frame's kind."""
+    keys: Array = np.zeros(1, np.int64)
+    for row in rows:
+        keys = keys * (int(row.max()) + 1) + row
+    # Neighbouring frames are mostly alike, so only the changes are sorted.
+    starts = np.flatnonzero(np.diff(keys, prepend=-1))
+    _, first, kind = np.unique(keys[starts], return_index=True, return_inverse=True)
+    return starts[first], np.repeat(kind, np.diff(starts, append=len(keys)))
 
 
 def nearest(time_s: Array, wanted_s: Array) -> Array:
@@ -80,6 +93,14 @@ def despiked(values: Array) -> Array:
     """The median of each sample and its two neighbours, where all three are known."""
     before, after = np.r_[values[:1], values[:-1]], np.r_[values[1:], values[-1:]]
     return np.where(np.isnan(before + after), values, values.clip(np.minimum(before, after), np.maximum(before, after)))
+
+
+def median_of_five(values: Array) -> Array:
+    """Of each sample and two on either side, where all five are known. It is far quicker than a general filter."""
+    padded = np.r_[values[:1], values[:1], values, values[-1:], values[-1:]]
+    a, b, c, d = (padded[shift : len(values) + shift] for shift in (0, 1, 3, 4))
+    low, high = np.maximum(np.minimum(a, b), np.minimum(c, d)), np.minimum(np.maximum(a, b), np.maximum(c, d))
+    return np.where(np.isnan(low), values, values.clip(np.minimum(low, high), np.maximum(low, high)))
 
 
 def smooth(values: Array, time_s: Array, width_s: float) -> Array:

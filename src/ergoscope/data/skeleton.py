@@ -39,7 +39,7 @@ ANGLES = (
 )
 
 SEEN = 0.5
-"""A joint with less confidence than this is an estimate of something hidden, and counts as unknown in scores."""
+"""A joint with less confidence than this is hidden, and is scored as an estimate. At 0 there is none."""
 
 
 @dataclass(frozen=True, repr=False)

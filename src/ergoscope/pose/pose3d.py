@@ -12,6 +12,7 @@ from ergoscope.data.series import nearest, smooth, window_mean, window_sum
 from ergoscope.data.skeleton import ANGLES, JOINTS, SEEN, Skeleton, opposite
 from ergoscope.data.tracks import Track
 from ergoscope.pose import pose3d_network as network
+from ergoscope.pose.false_legs import false_legs
 from ergoscope.pose.layout import LANDMARK, OPPOSITE_LANDMARK
 from ergoscope.pose.placement import FOCAL, place
 from ergoscope.pose.pose3d_inputs import (
@@ -85,6 +86,7 @@ def camera_pose(track: Track, centre: Array, ahead: float = 1.0) -> CameraPose:
     # Legs behind a bench get middling visibility on both sides. Legs in view get it on the far side at most.
     best = window_mean(np.maximum(visibility, visibility[:, OPPOSITE_LANDMARK])[:, _LEGS], time_s, 0.7, 0.7 * ahead)
     visibility[:, _LEGS] *= np.where(best < 0.7, SEEN, 1)
+    visibility[false_legs(track, ahead), _LEGS] = 0
     state = _states(visibility[:, _LANDMARKS])
     depth = np.stack([track.rough_m[:, LANDMARK[b], 2] - track.rough_m[:, LANDMARK[a], 2] for a, b in ARM_BONES], 1)
 

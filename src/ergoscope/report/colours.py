@@ -16,7 +16,7 @@ STEPS = (
 """They avoid the greens, yellows and reds that mean risk."""
 _TAGS = {"measured": ("#e2f0f9", "#17547c"), "current": ("#e2f0f9", "#17547c")}
 _TAGS |= dict.fromkeys(("entered", "overridden"), ("#ece5f7", "#573a8c"))
-_TAGS |= dict.fromkeys(("assumed", "inferred", "superseded"), ("#fdf1d2", "#765407"))
+_TAGS |= dict.fromkeys(("assumed", "estimated", "inferred", "superseded"), ("#fdf1d2", "#765407"))
 
 
 def label_colours(labels: Sequence[str]) -> dict[str, str]:

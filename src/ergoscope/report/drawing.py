@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from ergoscope.data.arrays import UP, Array, across, unit
-from ergoscope.data.skeleton import JOINT, SEEN, SIDES, Skeleton
+from ergoscope.data.skeleton import JOINT, SIDES, Skeleton
 from ergoscope.data.text import UNKNOWN
 from ergoscope.report.colours import COLOURS
 
@@ -94,11 +94,7 @@ def figure(
             -1,
             cv2.LINE_AA,
         )
-        doubtful = {name for name, index in JOINT.items() if skeleton.confidence[frame, index] < SEEN}
-        shapes = [
-            (pixels[a], pixels[b], UNKNOWN if b in doubtful else severity[part], width, part)
-            for a, b, part, width in LIMBS
-        ]
+        shapes = [(pixels[a], pixels[b], severity[part], width, part) for a, b, part, width in LIMBS]
         shapes.append(
             (
                 pixels["head"],

@@ -16,12 +16,12 @@ Node = dict[str, object]
 def as_table(worksheet: Worksheet) -> Table:
     rows = []
     for heading, lines in worksheet.groups.items():
-        rows.append(Row([heading, "", "", "Score", "Range"], "heading"))
+        rows.append(Row([heading, "", "", "Score", "Likely"], "heading"))
         for line in lines:
             working = line["working"] and f" {'→ ' if line['finding'] else ''}{line['working']}"
             machine = f" (machine: {line['machine']})" if "machine" in line else ""
             cells: list[Text] = [line["name"], [line["finding"], soft(working + machine)], tag(line["status"])]
-            cells += [strong(str(line["score"])), soft(between(line["min"], line["max"]))]
+            cells += [strong(str(line["score"])), soft(between(line["low"], line["high"]))]
             rows.append(Row(cells, "" if line["status"] or line["finding"] else "total", line["key"]))
     return Table([""] * 5, rows, left=2, wide=1)
 

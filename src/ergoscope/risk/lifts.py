@@ -1,108 +1,157 @@
 """Finding lifts and lowers in a skeleton. The load is not seen, so these are proposals for an assessor to confirm."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from ergoscope.data.arrays import UP, Array, across, dot, known_mean, norm, unit
-from ergoscope.data.series import runs, window_mean
-from ergoscope.data.skeleton import SIDES, Skeleton, both_sides
-from ergoscope.risk.angles import pelvis_axes
+from ergoscope.data.arrays import norm
+from ergoscope.data.series import cover, gap_after, nearest, runs, window_mean
+from ergoscope.data.skeleton import JOINT, SEEN, SIDES, Skeleton
 from ergoscope.risk.cycles import swings
+from ergoscope.risk.hands import BOTH, Hands, Place
 from ergoscope.risk.posture import Posture
 
-LEAST_TRAVEL_M, LONGEST_S = 0.25, 8.0
-_GRIP_M, _ANKLE_M, _SETTLED_M = 0.07, 0.07, 0.03
-_FASTEST_M_S = 0.76
-
-
-class Place(NamedTuple):
-    horizontal_m: float
-    vertical_m: float
-    asymmetry_deg: float = 0.0
+LEAST_TRAVEL_M, SHORTEST_S, LONGEST_S = 0.2, 0.25, 8.0
+_TURN_M, _SETTLED_M, _HIGH_M = 0.12, 0.03, 1.45
+_LOW_M, _GRIPPING_S = 0.55, 0.3
+"""A hand that pauses this low may pick up what it then carries at arm's length, where nothing shows it."""
+_FASTEST_M_S, _CLEARLY_SEEN = 0.76, 0.75
 
 
 class Lift(NamedTuple):
     start_s: float
     end_s: float
-    """The load is held between the two."""
     origin: Place
     destination: Place
-    doubts: tuple[str, ...]
-    """Why the equation may not apply."""
+    outside: tuple[str, ...]
+    """Why the lifting equation may not apply."""
+    hidden: tuple[str, ...]
+    """What its measurements rest on that was not seen."""
     pauses: bool
     """Whether the hands linger at the destination, which suggests control there."""
+    hangs: bool
+    """Whether it ends with the arms down, so that the posture cannot show when the load is let go."""
+
+    @property
+    def rises(self) -> bool:
+        return self.destination.vertical_m > self.origin.vertical_m
 
 
-def _transits(height: Array, time_s: Array) -> Iterator[tuple[int, int]]:
-    """Frames between which the hands rise or fall far enough, without turning back or resting on the way."""
-    before, after = window_mean(height, time_s, 1, 0), window_mean(height, time_s, 0, 1)
-    starts, stops = runs(np.abs(after - before) < _SETTLED_M * 2, time_s)
-    rests = np.column_stack([starts, stops - 1])[time_s[stops - 1] - time_s[starts] > 0.5].ravel()
-    for turns in swings(height, time_s, LEAST_TRAVEL_M):
-        points = np.union1d(turns, rests[(rests > turns.min(initial=len(height))) & (rests < turns.max(initial=0))])
-        yield from ((a, b) for a, b in pairwise(points.tolist()) if abs(height[b] - height[a]) >= LEAST_TRAVEL_M)
+class LiftFinder:
+    def __init__(self, skeleton: Skeleton, posture: Posture) -> None:
+        self._skeleton, self._posture, self.hands = skeleton, posture, Hands(skeleton, posture)
+        self._time_s, self._gaps = skeleton.time_s, gap_after(skeleton.time_s)
 
+    @cached_property
+    def found(self) -> list[Lift]:
+        """Two-handed ones, and in the rest of the time one-handed ones, in order."""
+        lifts: list[Lift] = []
+        taken = np.zeros(len(self._time_s), bool)
+        for hand in (BOTH, 0, 1):
+            moves = [move for move in self._moves(hand) if taken[move[0] : move[1] + 1].mean() < 0.3]
+            kept = self._loaded(hand, moves)
+            lifts += [self._lift(hand, *move) for move in kept]
+            firsts, lasts = np.array(kept, int).reshape(-1, 2).T
+            taken |= cover(firsts, lasts + 1, len(taken))
+        return sorted(lifts)
 
-def find_lifts(skeleton: Skeleton, posture: Posture) -> list[Lift]:
-    """Both hands travel up or down together, between two poses that could hold something, one a reach."""
-    time_s, angle, sign = skeleton.time_s, posture.angle, posture.sign
-    wrists, elbows, ankles = (
-        np.stack([skeleton.joint(name) for name in both_sides(part)]) for part in ("wrist", "elbow", "ankle")
-    )
-    hands = wrists + _GRIP_M * unit(wrists - elbows)
-    soles = [skeleton.joint(name)[:, 2] for name in both_sides("heel", "toe")]
-    floor = np.where(np.isnan(soles[0]), np.fmin(*ankles[..., 2]) - _ANKLE_M, np.fmin.reduce(soles))
-    grip, feet = hands.mean(0), ankles.mean(0)
-    height = np.where(posture.scored, window_mean(grip[:, 2] - floor, time_s, 0.1, 0.1), np.nan)
-    toes = sum(skeleton.joint(f"{side}_toe") - skeleton.joint(f"{side}_ankle") for side in SIDES)
-    forward = pelvis_axes(skeleton).forward
-    neutral = unit(forward + np.nan_to_num(across(np.asarray(toes), UP)))
+    def between(self, start_s: float, end_s: float) -> Lift | None:
+        """One that the assessor has marked. None if the hands have no estimate at its ends."""
+        first, last = nearest(self._time_s, np.array([start_s, end_s])).tolist()
+        travel = np.abs(np.nan_to_num(self.hands.height[:BOTH, last] - self.hands.height[:BOTH, first]))
+        hand = BOTH if self.hands.together[first : last + 1].mean() > 0.5 else int(travel.argmax())
+        known = np.isfinite(self.hands.height[hand, [first, last]] + self.hands.feet[[first, last], 0]).all()
+        return self._lift(hand, first, last)._replace(start_s=start_s, end_s=end_s) if known and last > first else None
 
-    arms, bends = (
-        known_mean(np.stack([angle[name] for name in both_sides(f"{part}_flexion")]), 0)
-        for part in ("upper_arm", "elbow")
-    )
-    stooped = (angle["trunk_flexion"] > 25) & ((skeleton.middle("shoulder") - grip)[:, 2] > 0.25) & (height < 0.85)
-    ahead = dot(grip - skeleton.middle("hip"), forward) > 0.17
-    handling, reaching = stooped | (ahead & ((bends > 35) | (arms > 40))), stooped | (height > 1.45)
-    together = (norm(hands[0] - hands[1]) < 0.85) & (np.abs(hands[0, :, 2] - hands[1, :, 2]) < 0.2)
+    def _moves(self, hand: int) -> Iterator[tuple[int, int]]:
+        """Frames between which a hand rises or falls far enough, without turning back or resting on the way."""
+        height, time_s = self.hands.height[hand], self._time_s
+        if hand != BOTH:
+            # Only a hand that goes where the other does not, and reaches down on the way, can lift alone.
+            alone = ~self.hands.together & self.hands.down[hand]
+            near = np.searchsorted(time_s, time_s[alone][:, None] + [-LONGEST_S, LONGEST_S])
+            height = np.where(cover(near[:, 0], near[:, 1], len(height)), height, np.nan)
+        before, after = window_mean(height, time_s, 1, 0), window_mean(height, time_s, 0, 1)
+        starts, stops = runs(np.abs(after - before) < _SETTLED_M * 2, time_s)
+        rests = np.column_stack([starts, stops - 1])[time_s[stops - 1] - time_s[starts] > 0.5].ravel()
+        for turns in swings(height, time_s, _TURN_M):
+            inside = rests[(rests > turns.min(initial=len(height))) & (rests < turns.max(initial=0))]
+            for a, b in pairwise(np.union1d(turns, inside).tolist()):
+                if abs(height[b] - height[a]) >= LEAST_TRAVEL_M:
+                    first = a + int(np.flatnonzero(np.abs(height[a:b] - height[a]) < _SETTLED_M)[-1])
+                    yield first, first + int(np.argmax(np.abs(height[first : b + 1] - height[b]) < _SETTLED_M))
 
-    def place(frame: int) -> Place:
-        offset = (grip[frame] - feet[frame]) * [1, 1, 0]
-        # Close to the body, a few centimetres of error would swing the direction widely.
-        aside = np.arctan2(np.cross(neutral[frame], offset)[2], max(float(dot(offset, neutral[frame])), 0.25))
-        return Place(
-            round(float(norm(offset)), 2), round(max(0.0, float(height[frame])), 2), abs(round(np.degrees(aside)))
+    def _loaded(self, hand: int, moves: list[tuple[int, int]]) -> list[tuple[int, int]]:
+        """Those between two poses that could hold something, and rises from a low pause that follow no such move."""
+        hands, kept = self.hands, list[tuple[int, int]]()
+        height, down, holding = hands.height[hand], hands.down[hand], hands.down[hand] | hands.carrying[hand]
+        for first, last in moves:
+            span, ends = slice(first, last + 1), [first, last]
+            if not self._could_be_one(hand, span):
+                continue
+            low = first if height[first] < height[last] else last
+            reaches = down[low] or (hand == BOTH and height[ends].max() > _HIGH_M)
+            if holding[ends].all() and holding[span].mean() > 0.7 and reaches:
+                kept.append((first, last))
+            elif low == first and down[low] and hands.away[hand, low] and self._grips(hand, low):
+                set_down = kept and height[kept[-1][1]] < height[kept[-1][0]] and self._still(hand, kept[-1][1], low)
+                kept += [] if set_down else [(first, last)]
+        return kept
+
+    def _could_be_one(self, hand: int, span: slice) -> bool:
+        time_s, sitting = self._time_s[span], self._posture.sign["sitting"]
+        around = slice(*np.searchsorted(self._time_s, [time_s[0] - 2, time_s[-1] + 2]))
+        rising_from_a_seat = 0 < (sitting[around] == 1).mean() < 1
+        together = self.hands.together[span]
+        two_handed = together.mean() > 0.6 and together[self.hands.height[hand, span].argmin()]
+        return bool(
+            two_handed == (hand == BOTH)
+            and SHORTEST_S < time_s[-1] - time_s[0] < LONGEST_S
+            and not rising_from_a_seat
+            and np.isfinite(self.hands.feet[span]).all()
         )
 
-    lifts = []
-    for a, b in _transits(height, time_s):
-        first = a + int(np.flatnonzero(np.abs(height[a:b] - height[a]) < _SETTLED_M)[-1])
-        last = first + int(np.argmax(np.abs(height[first : b + 1] - height[b]) < _SETTLED_M))
-        span, seconds = slice(first, last + 1), time_s[last] - time_s[first]
-        held = handling[[first, last]].all() and reaching[[first, last]].any() and handling[span].mean() > 0.8
-        around = slice(*np.searchsorted(time_s, [time_s[first] - 2, time_s[last] + 2]))
-        rising_from_seat = 0 < (sign["sitting"][around] == 1).mean() < 1
-        if (
-            held
-            and together[span].mean() > 0.8
-            and 0.4 < seconds < LONGEST_S
-            and not rising_from_seat
-            and np.isfinite(feet[span]).all()
-        ):
-            doubts = {
-                "seated or kneeling": ((sign["sitting"][span] == 1) | (sign["kneeling"][span] == 1)).mean() > 0.5,
-                "carried more than two steps": norm((feet[last] - feet[first])[:2]) > 1.5,
-                "faster than 76 cm/s": abs(height[last] - height[first]) / seconds > _FASTEST_M_S,
-                "feet not seen, so measure it by tape": np.isnan(sign["sitting"][span]).mean() > 0.5,
-            }
-            soon = slice(last, np.searchsorted(time_s, time_s[last] + 0.7))
-            pauses = bool((norm(grip[soon] - grip[last]) < 0.08).all())
-            times = round(float(time_s[first]), 2), round(float(time_s[last]), 2)
-            lifts.append(
-                Lift(*times, place(first), place(last), tuple(name for name, found in doubts.items() if found), pauses)
-            )
-    return lifts
+    def _grips(self, hand: int, frame: int) -> bool:
+        """Whether the hand has paused low down before this frame."""
+        start = np.searchsorted(self._time_s, self._time_s[frame] - _GRIPPING_S + 1e-6, "right") - 1
+        return bool(self.hands.height[hand, frame] < _LOW_M and start >= 0 and self._still(hand, start, frame))
+
+    def _still(self, hand: int, first: int, last: int) -> bool:
+        return bool(np.ptp(self.hands.height[hand, min(first, last) : last + 1]) < 2 * _SETTLED_M)
+
+    def _lift(self, hand: int, first: int, last: int) -> Lift:
+        hands, sign, time_s, span = self.hands, self._posture.sign, self._time_s, slice(first, last + 1)
+        speed = abs(hands.height[hand, last] - hands.height[hand, first]) / (time_s[last] - time_s[first])
+        outside = {
+            "one-handed": hand != BOTH,
+            "bent sideways": np.abs(self._posture.angle["trunk_side_bend"][[first, last]]).max() > 25,
+            "seated or kneeling": ((sign["sitting"][span] == 1) | (sign["kneeling"][span] == 1)).mean() > 0.5,
+            "carried more than two steps": norm((hands.feet[last] - hands.feet[first])[:2]) > 1.5,
+            "faster than 76 cm/s": speed > _FASTEST_M_S,
+        }
+        # The pose network is nearly sure of a hand just behind an edge, so only a clearly seen one counts.
+        hidden = {
+            "a hand": self._hidden("wrist", SIDES if hand == BOTH else [SIDES[hand]], span, _CLEARLY_SEEN),
+            "the hips": self._hidden("hip", SIDES, span, _CLEARLY_SEEN) or self._gaps[first:last].any(),
+            "a foot": self._hidden("ankle", SIDES, span, SEEN),
+        }
+        soon = slice(last, np.searchsorted(time_s, time_s[last] + 0.7))
+        return Lift(
+            round(float(time_s[first]), 2),
+            round(float(time_s[last]), 2),
+            hands.place(hand, first),
+            hands.place(hand, last),
+            tuple(words for words, holds in outside.items() if holds),
+            tuple(words for words, holds in hidden.items() if holds),
+            bool((norm(hands.grip[hand, soon] - hands.grip[hand, last]) < 0.08).all()),
+            not (hands.carrying[hand, last] or hands.down[hand, last]),
+        )
+
+    def _hidden(self, part: str, sides: Sequence[str], span: slice, on_camera: float) -> bool:
+        """At either end, or for much of the way."""
+        least = on_camera if self._skeleton.from_camera else SEEN
+        unseen = self._skeleton.confidence[span, [JOINT[f"{side}_{part}"] for side in sides]].min(1) < least
+        return bool(unseen[0] or unseen[-1] or unseen.mean() > 0.3)

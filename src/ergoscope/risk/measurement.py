@@ -7,8 +7,9 @@ import numpy as np
 
 from ergoscope.data.skeleton import Skeleton
 from ergoscope.data.timeline import Timeline
-from ergoscope.risk.lifts import Lift, find_lifts
-from ergoscope.risk.posture import Posture, measure, posture_names
+from ergoscope.risk.lifts import LiftFinder
+from ergoscope.risk.posture import Posture, measure
+from ergoscope.risk.posture_names import posture_names
 
 
 @dataclass(frozen=True)
@@ -24,8 +25,8 @@ class Measurement:
         return Timeline.from_frames(self.skeleton.time_s, posture_names(self.posture))
 
     @cached_property
-    def lifts(self) -> list[Lift]:
-        return find_lifts(self.skeleton, self.posture)
+    def lifts(self) -> LiftFinder:
+        return LiftFinder(self.skeleton, self.posture)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Static holds, repetition and sudden change. Each result is 1, 0, or NaN where the recording is too short to tell."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 
@@ -23,6 +23,8 @@ _STRAINED_DEG |= dict.fromkeys(both_sides("knee_flexion"), 30) | dict.fromkeys(b
 _WHOLE_BODY = ("trunk_flexion", *both_sides("upper_arm_flexion", "elbow_flexion", "knee_flexion"))
 _ARM_MOVES = both_sides("upper_arm_flexion", "elbow_flexion", "wrist_flexion", "wrist_deviation")
 _BODY_MOVES = ("trunk_flexion", "trunk_twist", *both_sides("knee_flexion"))
+MOVES = (*_ARM_MOVES, *_BODY_MOVES)
+_STROKE_M, _STROKE_S = 0.02, 1.5
 _GRID_S = 0.25
 
 
@@ -31,15 +33,32 @@ def movement_cycles(angles: Mapping[str, Array], time_s: Array, walking: Array) 
     walked = np.r_[0, np.cumsum(walking == 1)]
     found = {}
     for group, names in (("arms", _ARM_MOVES), ("body", _BODY_MOVES)):
-        # Upper-arm flexion changes sign as a hanging arm drifts behind the trunk, which is no movement.
-        signals = (np.abs(angles[name]) if "upper_arm" in name else angles[name] for name in names)
-        triples = np.concatenate(
-            [cycle_triples(signal, time_s, *size) for signal in signals for size in SWINGS_DEG.items()]
-        )
+        triples = np.concatenate([_own_cycles(angles, name, time_s) for name in names])
         first, last = triples[:, 1], triples[:, -2]
         gait = ((walked[last] - walked[first]) > 0.3 * (last - first)) & (period_s(triples, time_s) < 2.5)
         found[group] = triples[~gait]
     return found
+
+
+def _own_cycles(angles: Mapping[str, Array], name: str, time_s: Array) -> Array:
+    # Upper-arm flexion changes sign as a hanging arm drifts behind the trunk, which is no movement.
+    signal = np.abs(angles[name]) if "upper_arm" in name else angles[name]
+    triples = np.concatenate([cycle_triples(signal, time_s, *size) for size in SWINGS_DEG.items()])
+    if "upper_arm" not in name:
+        return triples
+    # Nor has an arm moved that only hangs while the trunk bends.
+    arm, trunk = (np.diff(values[triples]) for values in (signal, angles["trunk_flexion"]))
+    return triples[~(np.abs(arm - trunk).sum(1) < 0.5 * np.abs(arm).sum(1))]
+
+
+def strokes(heights_m: Iterable[Array], time_s: Array, walking: Array) -> Array:
+    """Quick, even movements of a hand of 2 cm or more, which its angles hardly show. Noise is seldom even for four."""
+    found = []
+    for height_m in heights_m:
+        triples = cycle_triples(height_m, time_s, _STROKE_M, SWINGS_DEG[8.0])
+        found.append(triples[np.isin(triples[:, 2], triples[:, 0]) | np.isin(triples[:, 0], triples[:, 2])])
+    triples = np.concatenate(found)
+    return triples[(period_s(triples, time_s) < _STROKE_S) & ~(walking[triples] == 1).any(1)]
 
 
 def repetition(triples: Array, time_s: Array, measured: Array) -> Array:

@@ -1,55 +1,48 @@
-"""What the legs are doing. Each result is 1, 0, or NaN where the legs are hidden."""
+"""What the legs are doing, from their best estimate. Each result is 1, 0, or NaN where there is none."""
 
 import numpy as np
 
-from ergoscope.data.arrays import UP, Array, angle_between_deg, dot, known_mean, known_median, norm, unit
+from ergoscope.data.arrays import UP, Array, angle_between_deg, dot, known_mean, known_median, norm
 from ergoscope.data.series import cover, durations_s, runs
 from ergoscope.data.skeleton import SIDES, Skeleton
 from ergoscope.risk.angles import pelvis_axes
 from ergoscope.risk.cycles import swings
+from ergoscope.risk.seats import find_sitting
 
 _STRIDE, _STEP_S = 0.1, 1.2
 """In a step, the feet change places by this many leg lengths either way, within this time."""
-_RAISED_FOOT = 0.18
-_BEHIND_FEET = 0.07
-"""No one keeps their balance with their weight this many leg lengths behind their ankles, unless on a seat."""
+_RAISED_FOOT, _HIGHER_THAN_A_STEP = 0.18, 0.38
 
 
-def stance(skeleton: Skeleton) -> dict[str, Array]:
-    """`walking`, `sitting`, `kneeling` and `one_leg`. With one leg in view, the estimate of the other is used."""
+def stance(skeleton: Skeleton, hidden: Array) -> tuple[dict[str, Array], Array]:
+    """`walking`, `sitting`, `kneeling` and `one_leg`; and where sitting cannot be told from squatting.
+
+    `hidden` are the frames in which neither leg is seen.
+    """
     time_s = skeleton.time_s
-    hip, knee, ankle = (np.stack([skeleton.joint(f"{s}_{part}") for s in SIDES]) for part in ("hip", "knee", "ankle"))
-    seen = np.stack([np.isfinite(skeleton.seen(f"{s}_knee") + skeleton.seen(f"{s}_ankle"))[:, 0] for s in SIDES])
+    hip, knee, ankle = (np.stack([skeleton.seen(f"{s}_{part}") for s in SIDES]) for part in ("hip", "knee", "ankle"))
     leg = known_median(norm(knee - hip) + norm(ankle - knee))
     forward = pelvis_axes(skeleton).forward
 
     shin_level = (knee - ankle)[..., 2] < 0.1 * leg
     grounded = knee[..., 2] - np.fmin(*ankle[..., 2]) < 0.12 * leg
-    folded = (angle_between_deg(knee - hip, ankle - knee) > 60) & ((hip - knee)[..., 2] > 0.1 * leg)
+    bend = angle_between_deg(knee - hip, ankle - knee)
+    folded = (bend > 60) & ((hip - knee)[..., 2] > 0.1 * leg)
     kneeling = _lasting((shin_level & grounded & folded).any(0), time_s, 0.5)
 
-    hips, knees, ankles = (known_mean(points, 0) for points in (hip, knee, ankle))
-    weight = 0.33 * skeleton.middle("shoulder") + 0.42 * hips + 0.18 * knees + 0.07 * ankles
-    thighs_level = np.fmin(*angle_between_deg(hip - knee, UP)) > 40
-    unbalanced = dot(ankles - weight, unit(forward + (knees - hips) / leg * [1, 1, 0])) > _BEHIND_FEET * leg
-    starts, stops = runs(_lasting(thighs_level & ~kneeling, time_s, 0.5), time_s)
-    total = np.r_[0, np.cumsum(unbalanced)]
-    seated = total[stops] - total[starts] >= 0.3 * (stops - starts)
-    if skeleton.from_camera:
-        # One camera shows balance too roughly for feet tucked under a stool, but no one rests in a half squat.
-        height = (hips - ankles)[:, 2] / leg
-        resting = [
-            time_s[b - 1] - time_s[a] > 4 and np.std(height[a:b]) < 0.03 and height[a] > 0.5
-            for a, b in zip(starts, stops)
-        ]
-        seated |= np.array(resting, bool)
-    sitting = cover(starts[seated], stops[seated], len(time_s))
+    lowered = _lasting(
+        ((np.fmin(*angle_between_deg(hip - knee, UP)) > 40) | (np.fmin(*bend) > 70)) & ~kneeling, time_s, 0.3
+    )
+    middles = (known_mean(points, 0) for points in (hip, knee, ankle))
+    sitting, doubtful = find_sitting(skeleton, lowered, hidden, leg, forward, *middles)
 
     walking = _walking(dot(ankle[0] - ankle[1], forward) / leg, time_s) & ~sitting & ~kneeling
-    raised = np.abs(ankle[0, :, 2] - ankle[1, :, 2]) > _RAISED_FOOT * leg
-    one_leg = _lasting(raised & ~walking & ~sitting & ~kneeling, time_s, 0.3)
+    raised = np.abs(ankle[0, :, 2] - ankle[1, :, 2]) / leg * (~sitting & ~kneeling)
+    one_leg = _lasting((raised > _RAISED_FOOT) & ~walking, time_s, 0.3) | (raised > _HIGHER_THAN_A_STEP)
+    walking &= ~one_leg
     states = {"walking": walking, "sitting": sitting, "kneeling": kneeling, "one_leg": one_leg}
-    return {name: np.where(seen.any(0), state, np.float32(np.nan)) for name, state in states.items()}
+    known = np.isfinite((knee + ankle)[..., 0]).any(0)
+    return {name: np.where(known, state, np.float32(np.nan)) for name, state in states.items()}, doubtful
 
 
 def _walking(lead: Array, time_s: Array) -> Array:

@@ -3,18 +3,28 @@
 from dataclasses import asdict, dataclass, field, replace
 from datetime import date
 from functools import cached_property
+from typing import Literal
 
 from ergoscope.assessments.assessment import Assessment, assess
 from ergoscope.assessments.sections.report import notices, report
-from ergoscope.assessments.summary import Figures, figures_of
+from ergoscope.assessments.summary import SCORING_VERSION, Figures, figures_of
 from ergoscope.data.blocks import Document, Notice
 from ergoscope.risk.measurement import Measurements
 from ergoscope.risk.thresholds import Thresholds
 from ergoscope.study.study import FORMAT_VERSION, Revision, Study
 
+Cause = Literal["edits", "scoring rules"]
+_SUPERSEDED: dict[Cause | None, str] = {
+    None: "This report shows it.",
+    "edits": "Later edits supersede it: this report is not signed.",
+    "scoring rules": "It is superseded, because the scoring rules have changed since: this report is not signed. "
+    "Check it, and sign it again.",
+}
+
 
 class RevisionRow(Revision):
     superseded: bool
+    superseded_by: Cause | None
 
 
 class Summary(Figures):
@@ -43,7 +53,12 @@ class AssessedStudy:
 
     @property
     def revisions(self) -> list[RevisionRow]:
-        return [{**one, "superseded": one["fingerprint"] != self.study.fingerprint} for one in self.study.revisions]
+        rows: list[RevisionRow] = []
+        for one in self.study.revisions:
+            by: Cause | None = "edits" if one["fingerprint"] != self.study.fingerprint else None
+            by = "scoring rules" if one.get("scoring_version", 1) != SCORING_VERSION else by
+            rows.append({**one, "superseded": by is not None, "superseded_by": by})
+        return rows
 
     @cached_property
     def summary(self) -> Summary:
@@ -60,9 +75,7 @@ class AssessedStudy:
         return [
             Notice(
                 f"Revision {last['number']} was signed by {last['assessor']} on {last['date']}.",
-                "Later edits supersede it: this report is not signed."
-                if last["superseded"]
-                else "This report shows it.",
+                _SUPERSEDED[last["superseded_by"]],
             )
             for last in self.revisions[-1:]
         ]

@@ -3,7 +3,7 @@
 import hashlib
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 import numpy as np
 
@@ -23,6 +23,8 @@ class Revision(TypedDict):
     date: str
     assessor: str
     fingerprint: str
+    scoring_version: NotRequired[int]
+    """1 if it is missing."""
 
 
 @dataclass(frozen=True, repr=False)

@@ -4,6 +4,7 @@ import json
 import re
 import tomllib
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, cast
@@ -16,11 +17,12 @@ from ergoscope.assessments.fields import Strict, explain, form_fields
 from ergoscope.assessments.registry import methods
 from ergoscope.assessments.task import JobDetails, Task, parsed_task
 from ergoscope.data.errors import InputError
+from ergoscope.data.quantities import seconds
 
 MAX_TASK_BYTES = 1_000_000
 _OPENING = """\
 # What the recording cannot show. Remove the # before a line to enter it, save, and run `ergoscope rescore` on this
-# folder. Whatever stays commented out is assumed, and widens the range beside each score.
+# folder. Whatever stays commented out is assumed, and the report asks about it if it would change the score.
 
 preset = "default"  # or "parsa2019", for that paper's thresholds
 """
@@ -114,13 +116,20 @@ def _uncommented(text: str, section: Sequence[str | int], names: Iterable[str]) 
     return text[: under.start(1)] + lines + text[under.end(1) :]
 
 
+def _same(heading: str, other: str) -> bool:
+    """In any letter case, or as one time written two ways."""
+    with suppress(InputError):
+        return seconds(heading) == seconds(other)
+    return heading.lower() == other.lower()
+
+
 def _set(table: Any, section: Sequence[str | int], values: Mapping[str, Any]) -> dict[str, Any]:
     before = dict.fromkeys(values)
     for depth, name in enumerate(section, 1):
         if isinstance(name, int):
             table = table[name]
         elif isinstance(table, dict):
-            spelled = next((key for key in table if key.lower() == name.lower()), name)
+            spelled = next((key for key in table if _same(key, name)), name)
             table = table.setdefault(spelled, tomlkit.table(depth < len(section)))
     if not isinstance(table, dict):
         raise InputError(f"{section[0]} is not a heading that takes such values.")

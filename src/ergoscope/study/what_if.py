@@ -3,7 +3,8 @@
 from dataclasses import dataclass, replace
 
 from ergoscope.assessments.conditions import LOADS, Conditions
-from ergoscope.assessments.methods.niosh.recorded import entries_of
+from ergoscope.assessments.handling import EnteredLift
+from ergoscope.data.quantities import metres
 from ergoscope.study.assessed import AssessedStudy
 from ergoscope.study.study import Study
 from ergoscope.study.task_file import with_sections
@@ -22,20 +23,30 @@ class WhatIf:
         return {name.replace("_", " "): value for name, value in vars(self).items() if value}
 
     def applied_to(self, assessed: AssessedStudy) -> Study:
-        """Every load that is not zero, every coupling, and the low end of every lift are changed."""
-        task, job = assessed.study.task, assessed.assessment.job
+        """Every load that is not zero and every coupling are changed, and each lift's low end. No lift is lowered."""
+        task, lifts = assessed.study.task, assessed.assessment.job.handling.lifts
         sections: list[tuple[list[str | int], Conditions]] = [(["conditions"], task.conditions)]
         sections += [(["action", name], own) for name, own in task.action.items()]
         sections += [(["span", index], span) for index, span in enumerate(task.span)]
-        loaded = [place for place, own in sections if any(getattr(own, name) for name in LOADS)] or [["conditions"]]
-        changes = [
-            (place, {"load": self.load if place in loaded else None, "coupling": self.coupling})
-            for place, _ in sections
+        changes: list[tuple[list[str | int], dict[str, str | None]]] = [
+            (place, {"coupling": self.coupling} | dict.fromkeys(_loads_in(own), self.load)) for place, own in sections
         ]
-        for lift in job.lifts if self.load or self.lift_height or self.lift_reach else ():
-            end = "origin" if lift.origin.vertical_m < lift.destination.vertical_m else "destination"
-            load = self.load if any(entry.load for entry in entries_of(job, lift)) else None
-            # A time that no one would type makes a section of its own, which comes last and so wins.
-            place: list[str | int] = ["lift", f"{lift.start_s + 0.0137:.4f}"]
-            changes.append((place, {f"{end}_height": self.lift_height, f"{end}_reach": self.lift_reach, "load": load}))
+        if not (any(_loads_in(own) for _, own in sections) or any(one.entries.load for one in lifts)):
+            changes.append((["conditions"], {"load": self.load}))
+        changes += [(["lift", str(one.key_s)], self._for_lift(one)) for one in lifts]
         return replace(assessed.study, task_text=with_sections(assessed.study.task_text, changes))
+
+    def _for_lift(self, one: EnteredLift) -> dict[str, str | None]:
+        taped = one.entries.origin_height, one.entries.destination_height
+        heights = {
+            end: place.vertical_m if own is None else own
+            for end, own, place in zip(("origin", "destination"), taped, (one.lift.origin, one.lift.destination))
+        }
+        least = metres(self.lift_height) if self.lift_height else 0
+        raised = {f"{end}_height": self.lift_height for end, height in heights.items() if height < least}
+        low_end = min(heights, key=heights.__getitem__)
+        return raised | {f"{low_end}_reach": self.lift_reach, "load": self.load if one.entries.load else None}
+
+
+def _loads_in(own: Conditions) -> list[str]:
+    return ["load"] * any(getattr(own, name) for name in LOADS) + ["lift_load"] * bool(own.lift_load)

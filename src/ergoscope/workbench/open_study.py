@@ -15,6 +15,7 @@ from pydantic import ValidationError
 from ergoscope.activity.interface import Options
 from ergoscope.activity.model import train_model
 from ergoscope.assessments.fields import explain
+from ergoscope.assessments.summary import SCORING_VERSION
 from ergoscope.data.errors import InputError
 from ergoscope.data.timeline import OTHER, Timeline
 from ergoscope.formats.files import write_text
@@ -132,6 +133,7 @@ class OpenStudy:
                 "date": date.today().isoformat(),
                 "assessor": assessor.strip()[:200],
                 "fingerprint": study.fingerprint,
+                "scoring_version": SCORING_VERSION,
             }
             signed = replace(study, revisions=[*study.revisions, revision])
             assessed = self.assessed.changed_to(signed)

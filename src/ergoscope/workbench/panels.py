@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from ergoscope.assessments.assessment import LEAD, Assessment
 from ergoscope.assessments.method import Event, Method
-from ergoscope.assessments.methods.reba.advice import QUESTIONS
 from ergoscope.assessments.sections import overview
 from ergoscope.assessments.sections.time_study import MOST_ROWS, worst_score
 from ergoscope.data.blocks import Block, Chart, Paragraph, Ribbon, Table
@@ -34,10 +33,12 @@ class Panels:
         if lead:
             text = [lead.chip, f" {lead.level}"]
             about = [
-                lead.range_text and f"range {lead.range_text}",
+                lead.range_text and f"likely {lead.range_text}",
                 f"{self.assessment.job.scored_share:.0%} scored",
                 *about,
             ]
+            if (top := self.assessment.verdict) and top.headline is not lead:
+                text += [f" · {top.headline.label} ", top.headline.chip, " governs"]
         elif inferred:
             text = [inferred.chip, f" {inferred.level}, inferred"]
         return [text, " ", soft(" · ".join(filter(None, about)))]
@@ -49,10 +50,8 @@ class Panels:
     def load(self) -> Text:
         if (why := self.assessment.explanation) is None:
             return ""
-        narrow: Text = (
-            [" Entering ", strong(QUESTIONS[why.question][0]), " would narrow the range most."] if why.question else []
-        )
-        return [why.loads.statement, narrow]
+        asked: list[Text] = [[" ", strong(one["question"]), f" {one['effect']}"] for one in why.questions[:1]]
+        return [why.loads.statement, *asked]
 
     def chart(self) -> Chart:
         found = self.assessment.job.findings

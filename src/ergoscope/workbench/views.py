@@ -2,11 +2,13 @@
 
 import numpy as np
 
+from ergoscope.assessments.assessment import LEAD
 from ergoscope.assessments.job import Job
 from ergoscope.assessments.methods.reba.body_parts import severities
 from ergoscope.assessments.posture.method import PostureMethod
 from ergoscope.assessments.postures import pinned_frames
 from ergoscope.data.blocks import Block, Paragraph
+from ergoscope.data.quantities import clock
 from ergoscope.data.series import GAP_S, nearest
 from ergoscope.data.text import soft
 from ergoscope.pipeline.annotation import VIDEO_LONG_SIDE_PX, Annotator
@@ -31,15 +33,17 @@ def worksheet_at(job: Job, method: PostureMethod, time_s: float) -> list[Block]:
     frame = _scored_frame(job, time_s)
     if frame is None or job.findings is None:
         return [Paragraph(soft(_NO_SCORE))]
-    pinned = soft(" · pinned" if frame in pinned_frames(job, job.findings) else "")
-    return method.worksheet_blocks(method.worksheet(job.findings.take(np.array([frame]))), pinned)
+    counted = method.counted_frame(job.findings, frame)
+    about = " · pinned" if frame in pinned_frames(job, job.findings) else ""
+    about = about if counted.time_s[0] == job.findings.time_s[frame] else f" · as at {clock(counted.time_s[0])}"
+    return method.worksheet_blocks(method.worksheet(counted), soft(about))
 
 
 def figure_at(job: Job, time_s: float, turn_deg: float) -> bytes | None:
     frame, worker = _scored_frame(job, time_s), job.recording.worker
     if frame is None or worker is None or job.findings is None:
         return None
-    severity = severities(job.findings.take(np.array([frame])))
+    severity = severities(LEAD.counted_frame(job.findings, frame))
     return jpeg(figure(worker, frame, {part: int(values[0]) for part, values in severity.items()}, 520, turn_deg))
 
 

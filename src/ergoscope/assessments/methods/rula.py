@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from ergoscope.assessments.posture.bounds import Sheet, banded, maybe, negated, table
+from ergoscope.assessments.posture.bounds import Sheet, banded, look_up, maybe, negated, table
 from ergoscope.assessments.posture.findings import Findings, prefixed
 from ergoscope.assessments.posture.method import Level, PostureMethod
 from ergoscope.assessments.posture.worksheet import Groups, Lines
@@ -28,24 +28,24 @@ _ARM_PARTS = ("upper_arm", "lower_arm", "wrist", "wrist_twist")
 
 def combine(parts: Mapping[str, Array]) -> Sheet:
     """The totals from the scores of one arm, its muscle use and force, and the body's, which start with `body_`."""
-    table_a = TABLE_A[parts["upper_arm"], parts["lower_arm"], parts["wrist"], parts["wrist_twist"]]
-    table_b = TABLE_B[parts["neck"], parts["trunk"], parts["legs"]]
+    table_a = look_up(TABLE_A, parts["upper_arm"], parts["lower_arm"], parts["wrist"], parts["wrist_twist"])
+    table_b = look_up(TABLE_B, parts["neck"], parts["trunk"], parts["legs"])
     score_a, score_b = table_a + parts["muscle"] + parts["force"], table_b + parts["body_muscle"] + parts["body_force"]
     totals = {"table_a": table_a, "score_a": score_a, "table_b": table_b, "score_b": score_b}
-    return totals | {"": TABLE_C[np.minimum(score_a, 8), np.minimum(score_b, 7)]}
+    return totals | {"": look_up(TABLE_C, np.minimum(score_a, 8), np.minimum(score_b, 7))}
 
 
 def rula(found: Findings) -> Sheet:
     """Every line of the worksheet. The result is that of the worse side."""
-    posture, limits = found.posture, found.limits
+    limits = found.limits
     upright = min(limits.upright_deg, 19.8)
-    leaning = banded(*posture.of("trunk_flexion"), [-upright, upright, 20, 60], [2, 1, 2, 3, 4])
-    resting = banded(*posture.of("trunk_flexion"), [upright, 20, 60], [1, 2, 3, 4])
+    leaning = found.spine("trunk", [-upright, upright, 20, 60], [2, 1, 2, 3, 4])
+    resting = found.spine("trunk", [upright, 20, 60], [1, 2, 3, 4])
     # The trunk scores 1 standing upright, or on a backrest; sitting without one scores at least 2.
     unsupported = negated(found.flag("trunk_supported"))
     sheet = {
         "trunk_position": np.where(unsupported, np.maximum(leaning, 1 + found.sitting), resting),
-        "neck_position": banded(*posture.of("neck_flexion"), [-limits.neck_extension_deg, 10, 20], [4, 1, 2, 3]),
+        "neck_position": found.spine("neck", [-limits.neck_extension_deg, 10, 20], [4, 1, 2, 3]),
     }
     for part in ("trunk", "neck"):
         sheet[f"{part}_turned"] = found.turned(part, "twist") + found.turned(part, "side_bend")
@@ -58,8 +58,8 @@ def rula(found: Findings) -> Sheet:
     for side in SIDES:
         arm = prefixed("upper_arm", found.upper_arm(side)) | {
             "lower_arm_position": found.lower_arm(side),
-            "lower_arm_across": maybe(posture.sign[f"{side}_hand_across"]),
-            "wrist_position": banded(*found.wrist_flexion(side), [-15, -straight, straight, 15], [3, 2, 1, 2, 3]),
+            "lower_arm_across": found.sign(f"{side}_hand_across"),
+            "wrist_position": banded(found.wrist_flexion(side), [-15, -straight, straight, 15], [3, 2, 1, 2, 3]),
             "wrist_deviated": found.wrist_deviated(side),
             "wrist_twist": 1 + found.wrist_twisted(side),
         }
@@ -81,9 +81,10 @@ def _effort(found: Findings, group: str, load_kg: Array) -> tuple[Array, Array]:
 class Rula(PostureMethod):
     name, label, order = "rula", "RULA", 20
     title = "Rapid Upper Limb Assessment (McAtamney and Corlett 1993)"
+    scope = "weighs the arms, wrists and neck, and hardly the legs"
     levels = (
         Level(1, 2, "Acceptable", "Fine unless held or repeated for long", 0),
-        Level(3, 4, "Investigate", "Change may be needed", 2),
+        Level(3, 4, "Investigate", "Change may be needed", 1),
         Level(5, 6, "Change soon", "Investigate and change soon", 3),
         Level(7, 7, "Change at once", "Investigate and change at once", 4),
     )

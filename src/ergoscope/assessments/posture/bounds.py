@@ -1,6 +1,8 @@
-"""Scores with their bounds: arrays of shape (3, frames) that hold the score as assumed, its least and its most.
+"""Scores with their bounds: arrays of shape (5, frames).
 
-REBA's and RULA's tables never fall along any axis, so looking up all three rows gives the exact range of the result.
+The rows are the score as assumed; its least and its most over everything unknown; and the low and the high end of what
+measurement error alone allows. REBA's and RULA's tables never fall along any axis, so looking up all five rows gives
+the exact bounds of the result.
 """
 
 from collections.abc import Sequence
@@ -8,11 +10,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from ergoscope.data.arrays import Array
+from ergoscope.risk.posture import Angle
 
-ASSUMED, LEAST, MOST = range(3)
+ASSUMED, LEAST, MOST, LOW, HIGH = range(5)
+LIKELY = 0.7
+"""The likely range moves every angle by this share of its ±. Angles seldom all err one way, so it is under 1."""
 Sheet = dict[str, Array]
 """A method's part scores and result, each with its bounds."""
-_SPREAD = np.array([[0], [-1], [1]], np.float32)
+_SPREAD = np.array([[0], [-1], [1], [-LIKELY], [LIKELY]], np.float32)
 
 
 def table(rows: str, *shape: int) -> Array:
@@ -21,39 +26,66 @@ def table(rows: str, *shape: int) -> Array:
     return np.pad(cells, [(1, 0)] * len(shape))
 
 
-def banded(angle: Array, error: Array, edges: Sequence[float], scores: Sequence[int], neutral: float = 0) -> Array:
-    """The score of an angle that may be off by `error`. An angle on an edge takes the lower score.
+def look_up(cells: Array, *scores: Array) -> Array:
+    """Like `cells[scores]`, and several times as fast."""
+    place = np.asarray(scores[0], np.int16)
+    for size, score in zip(cells.shape[1:], scores[1:]):
+        place = place * np.int16(size) + score
+    return cells.take(place)
 
-    An unknown angle is assumed to be `neutral`, and could be anything.
+
+def banded(
+    angle: Angle, edges: Sequence[float], scores: Sequence[int], neutral: float = 0, assumed: Array | None = None
+) -> Array:
+    """The score of an angle. One on an edge takes the lower score.
+
+    An estimated angle could be anything, and so could an unknown one, which is assumed to be `neutral`. `assumed` is
+    what to score in place of the measured value, which still sets the bounds.
     """
     points = np.array(scores, np.int8)
     # Angles are read to a tenth of a degree, as the worksheets print them.
-    cuts = np.array(edges) + np.where(points[:-1] <= points[1:], 0.05, -0.05)
-    unknown = np.isnan(angle)
-    values, bands = angle + error * _SPREAD, np.zeros((3, len(angle)), np.uint8)
-    for cut in cuts.astype(values.dtype):
-        bands += values > cut
-    np.copyto(bands, np.array([[(neutral > cuts).sum()], [0], [len(cuts)]], np.uint8), where=unknown)
-    band, low, high = bands
+    cuts = (np.array(edges) + np.where(points[:-1] <= points[1:], 0.05, -0.05)).astype(np.float32)
+
+    def band_of(values: Array) -> Array:
+        return sum((values > cut for cut in cuts), np.zeros(values.shape, np.uint8))
+
+    spread = band_of(angle.value + angle.error * _SPREAD if angle.error.any() else angle.value[None])
+    bands = np.broadcast_to(spread, (5, len(angle.value))).copy()
+    if assumed is not None:
+        bands[ASSUMED] = band_of(assumed)
+        bands[LEAST::2], bands[MOST::2] = np.minimum(bands[LEAST::2], bands[0]), np.maximum(bands[MOST::2], bands[0])
+    unknown = np.isnan(angle.value)
+    bands[:, unknown] = (neutral > cuts).sum()
+    bands[LEAST : MOST + 1, unknown | angle.estimated] = [[0], [len(cuts)]]
     reach = [[points[min(a, b) : max(a, b) + 1] for b in range(len(points))] for a in range(len(points))]
     least, most = (np.array([[extreme(span) for span in row] for row in reach]) for extreme in (np.min, np.max))
-    return np.stack([points[band], least[low, high], most[low, high]])
+    result = np.empty(bands.shape, np.int8)
+    result[ASSUMED] = points.take(bands[ASSUMED])
+    result[LEAST::2], result[MOST::2] = (look_up(ends, bands[LEAST::2], bands[MOST::2]) for ends in (least, most))
+    return result
 
 
-def beyond(angle: Array, error: Array, limit: float) -> Array:
+def beyond(angle: Angle, limit: float) -> Array:
     """Whether an angle is over `limit` in either direction."""
-    return banded(angle, error, [-limit, limit], [1, 0, 1])
+    return banded(angle, [-limit, limit], [1, 0, 1])
 
 
-def maybe(value: Array, most: int = 1) -> Array:
-    """A whole number from 0 to `most`, which is assumed to be 0 where it is NaN."""
+def maybe(value: Array, most: int = 1, estimated: Array | bool = False, doubtful: Array | bool = False) -> Array:
+    """A whole number from 0 to `most`, which is assumed to be 0 where it is NaN.
+
+    Where it is `estimated` it could be any, and where it is `doubtful` any is likely.
+    """
     unknown = np.isnan(value)
     known = np.where(unknown, 0, value).astype(np.int8)
-    return np.stack([known, known, known + np.int8(most) * unknown])
+    ends = [
+        (known * ~np.asarray(open_), np.where(open_, np.int8(most), known))
+        for open_ in (unknown | estimated | doubtful, doubtful)
+    ]
+    return np.stack([known, *ends[0], *ends[1]])
 
 
 def negated(flag: Array) -> Array:
-    return 1 - flag[[ASSUMED, MOST, LEAST]]
+    return 1 - flag[[ASSUMED, MOST, LEAST, HIGH, LOW]]
 
 
 def unless_entered(measured: Array, entered: Array | None) -> Array:

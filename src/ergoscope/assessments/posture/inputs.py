@@ -1,4 +1,4 @@
-"""Where each input to the scores came from: measured, entered, assumed or unknown."""
+"""Where each input to the scores came from: measured, estimated, entered, assumed or unknown."""
 
 from typing import NamedTuple, TypedDict
 
@@ -8,100 +8,148 @@ from ergoscope.assessments.conditions import COUPLINGS
 from ergoscope.assessments.posture.bounds import LEAST, MOST
 from ergoscope.assessments.posture.findings import Findings
 from ergoscope.data.arrays import Array
-from ergoscope.data.skeleton import both_sides
+from ergoscope.data.signals import GRAVITY
+from ergoscope.data.skeleton import SIDES, both_sides
 
-_ASKED = {
-    "shock": ("Shock or jerk", "none"),
-    "arms_supported": ("Arm support", "none"),
-    "trunk_supported": ("Back support", "none"),
-}
+_ASKED = {"shock": "Shock or jerk", "arms_supported": "Arm support", "trunk_supported": "Back support"}
+BODY = ("neck", "left_arm", "right_arm", "wrists", "legs")
 
 
 class InputRow(TypedDict):
+    key: str
     name: str
     status: str
     known_share: float
+    """Of the scored time, in which it is measured or entered."""
+    estimated_share: float
     value: str
     assumption: str
+    """For the rest of the time."""
+
+
+def _share(found: Findings, frames: Array) -> float:
+    return float(np.average(frames, weights=found.duration_s * found.scored))
+
+
+def _amounts(values: Array, unit: str) -> str:
+    """The least and the most, or one of them if they print alike."""
+    ends = dict.fromkeys(f"{float(f'{end(values):.3g}'):g}" for end in (np.min, np.max) if len(values))
+    return f"{' to '.join(ends)} {unit}" if ends else ""
 
 
 class Loads(NamedTuple):
-    """The loads that are entered for the scored time."""
+    """The loads and forces that are entered for the scored time."""
 
-    per_frame_kg: Array
-    """NaN where none is."""
-    ends: list[str]
-    """The lightest and the heaviest, as they are printed; one if they are alike, and none if nothing is entered."""
-    share: float
+    known: Array
+    """The frames that have either."""
+    most_kg: float
+    most_push_kg: float
+    text: str
+    statement: str
+    """What the headline says of them."""
+
+    @property
+    def most_push_n(self) -> float:
+        return self.most_push_kg * GRAVITY
 
     @classmethod
     def of(cls, found: Findings) -> "Loads":
-        load_kg = found.load_kg()
-        known = np.where(load_kg[LEAST] == load_kg[MOST], load_kg[LEAST], np.nan)
-        amounts = known[found.scored & np.isfinite(known)]
-        ends = dict.fromkeys(f"{end(amounts):.3g}" for end in (np.min, np.max) if len(amounts))
-        return cls(known, list(ends), round(_known_share(found, known), 3))
+        held, pushed = found.held_kg(), found.entered("push_pull")
+        known = np.isfinite(np.fmax(held, pushed))
+        kilograms, pushes = (values[found.scored & np.isfinite(values)] for values in (held, pushed))
+        load, push = _amounts(kilograms[kilograms > 0], "kg"), _amounts(GRAVITY * pushes[pushes > 0], "N")
+        sentences = []
+        if load:
+            sentences.append(
+                _load_sentence(load, _share(found, held > 0), bool((found.entered("lift_load") > 0).any()))
+            )
+        if push:
+            share = _share(found, pushed > 0)
+            sentences.append(f"A push or pull of {push} applies {'throughout' if share == 1 else _part(share)}.")
+        if not known[found.scored].all():
+            some = known[found.scored].any()
+            sentences.append(
+                "None is assumed where none is entered." if some else "No load was entered, so none is assumed."
+            )
+        if not (load or push) and known[found.scored].any():
+            sentences.insert(0, "A load of 0 kg is entered.")
+        text = ", ".join(filter(None, [_amounts(kilograms, "kg"), push]))
+        return cls(known, float(kilograms.max(initial=0)), float(pushes.max(initial=0)), text, " ".join(sentences))
 
-    @property
-    def text(self) -> str:
-        return f"{' to '.join(self.ends)} kg" if self.ends else ""
 
-    @property
-    def statement(self) -> str:
-        """What the headline says of the load."""
-        if not self.ends:
-            return "No load was entered, so none is assumed."
-        if self.share == 1 and len(self.ends) == 1:
-            return f"A load of {self.text} is applied throughout, also while the hands are empty."
-        rest = "" if self.share == 1 else ", and none is assumed in the rest"
-        return f"A load of {self.text} is entered for {self.share:.0%} of the time{rest}."
+def _part(share: float) -> str:
+    return f"for {min(max(share, 0.01), 0.99):.0%} of the time"
 
 
-def _known_share(found: Findings, values: Array | None) -> float:
-    return 0.0 if values is None else float(np.average(np.isfinite(values), weights=found.duration_s * found.scored))
+def _load_sentence(load: str, share: float, while_held: bool) -> str:
+    if share == 1:
+        return f"A load of {load} is applied throughout, also while the hands are empty."
+    return f"A load of {load} applies {'while it is held, ' * while_held}{_part(share)}."
 
 
 def input_statuses(found: Findings, loads: Loads) -> list[InputRow]:
-    """Each input with the share of the scored time in which it is known, and what is assumed in the rest."""
-    scored = found.scored
-    angle, sign = found.posture.angle, found.posture.sign
+    posture, never = found.posture, np.zeros(len(found.time_s), bool)
     rows: list[InputRow] = []
 
-    def add(name: str, measured: Array | None, entered: Array | None, assumed: str, value: str = "") -> None:
-        shares = [
-            _known_share(found, known)
-            for known in (
-                measured,
-                entered,
-                entered if measured is None else measured if entered is None else np.fmax(measured, entered),
-            )
-        ]
-        status = (
-            "entered" if shares[1] else "assumed" if measured is None else "measured" if shares[0] >= 0.5 else "unknown"
-        )
+    def add(
+        key: str, name: str, assumed: str, known: Array | None, entered: Array, hidden: Array, value: str = ""
+    ) -> None:
+        """`known` is None for what no recording shows."""
+        measured = never if known is None else known
+        sure, guessed = _share(found, entered | (measured & ~hidden)), _share(found, measured & hidden & ~entered)
+        status = "measured" if sure >= 0.5 else "estimated" if sure + guessed >= 0.5 else "unknown"
+        status = "entered" if entered[found.scored].any() else "assumed" if known is None else status
         rows.append(
-            {"name": name, "status": status, "known_share": round(shares[2], 3), "value": value, "assumption": assumed}
+            InputRow(
+                name=name,
+                status=status,
+                known_share=round(sure, 3),
+                value=value,
+                assumption=assumed,
+                estimated_share=round(guessed, 3),
+                key=key,
+            )
         )
 
-    def listed(values: Array, words: tuple[str, ...] = ("no", "yes")) -> str:
-        return " or ".join(words[int(value)] for value in np.unique(values[scored & np.isfinite(values)]))
+    def given(entry: str) -> Array:
+        return np.isfinite(found.entered(entry))
 
-    def both(source: dict[str, Array], part: str) -> Array:
-        return np.add(*(source[name] for name in both_sides(part)))
+    def listed(entry: str, words: tuple[str, ...] = ("no", "yes")) -> str:
+        return " or ".join(words[int(value)] for value in np.unique(found.entered(entry)[found.scored & given(entry)]))
 
-    add("Trunk", angle["trunk_flexion"], None, "not scored")
-    add("Neck", angle["neck_flexion"], None, "neutral")
-    for side in ("left", "right"):
-        add(f"{side.capitalize()} arm", angle[f"{side}_elbow_flexion"], None, "neutral")
-    add("Wrists", both(angle, "wrist_flexion"), found.entered("wrist_flexion_deg"), "straight")
-    add("Raised shoulders", both(sign, "shoulder_raised"), found.entered("shoulders_raised"), "no")
-    add("Legs", sign["sitting"], found.entered("sitting"), "standing straight")
+    def angle(name: str) -> tuple[Array, Array, Array]:
+        return np.isfinite(posture.angle[name]), never, posture.estimated[name]
+
+    add("trunk", "Trunk", "not scored", *angle("trunk_flexion"))
+    add("neck", "Neck", "neutral", *angle("neck_flexion"))
+    for side in SIDES:
+        add(f"{side}_arm", f"{side.capitalize()} arm", "neutral", *angle(f"{side}_elbow_flexion"))
+    wrists = np.isfinite(np.add(*(posture.angle[name] for name in both_sides("wrist_flexion"))))
+    hidden_wrist = np.logical_or(*(posture.estimated[name] for name in both_sides("wrist_flexion")))
+    add("wrists", "Wrists", "straight", wrists, given("wrist_flexion_deg"), hidden_wrist)
+    shrugs = np.isfinite(np.add(*(posture.sign[name] for name in both_sides("shoulder_raised"))))
+    add("shoulders_raised", "Raised shoulders", "no", shrugs, given("shoulders_raised"), never)
+    legs = np.isfinite(posture.sign["sitting"])
+    add("legs", "Legs", "standing straight", legs, found.entered("sitting") == 1, posture.estimated["legs"])
     for name, entry, kind in (("Static holds", "held_still", "held"), ("Repetition", "repeated", "repeated")):
         flag = found.flag(entry, f"arms_{kind}", f"body_{kind}")
-        known = np.where(flag[LEAST] == flag[MOST], flag[LEAST], np.nan)
-        add(name, known, found.entered(entry), "none", "found" if (known[scored] == 1).any() else "")
-    add("Load or force", None, loads.per_frame_kg, "none", loads.text)
-    add("Coupling", None, found.entered("coupling"), "good", listed(found.entered("coupling"), COUPLINGS))
-    for entry, (name, assumed) in _ASKED.items():
-        add(name, None, found.entered(entry), assumed, listed(found.entered(entry)))
+        value = "found" if flag[LEAST][found.scored].any() else ""
+        add(entry, name, "none", flag[LEAST] == flag[MOST], given(entry), never, value)
+    add("load", "Load or force", "none", None, loads.known, never, loads.text)
+    add("coupling", "Coupling", "good", None, given("coupling"), never, listed("coupling", COUPLINGS))
+    for entry, name in _ASKED.items():
+        add(entry, name, "none", None, given(entry), never, listed(entry))
     return rows
+
+
+def unseen_statement(inputs: list[InputRow]) -> str:
+    """The parts that the score takes from an estimate, and those for which there is none."""
+    parts = [row for row in inputs if row["key"] in BODY]
+    estimated = [f"{row['name'].lower()} ({share:.0%})" for row in parts if (share := row["estimated_share"]) >= 0.1]
+    lacking = [
+        f"{row['name'].lower()} ({row['assumption']})"
+        for row in parts
+        if row["known_share"] + row["estimated_share"] < 0.9
+    ]
+    sentences = [f"Hidden for part of the time, and estimated: {', '.join(estimated)}."] if estimated else []
+    return " ".join([*sentences, *([f"Not seen, and assumed: {', '.join(lacking)}."] if lacking else [])])

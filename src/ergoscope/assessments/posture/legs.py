@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ergoscope.assessments.posture.bounds import ASSUMED, banded, maybe
+from ergoscope.assessments.posture.bounds import ASSUMED, HIGH, LOW, banded
 from ergoscope.assessments.posture.findings import Findings
 from ergoscope.data.arrays import Array
 from ergoscope.data.skeleton import SIDES
@@ -22,11 +22,12 @@ STANCES = (
 def stance_facts(found: Findings) -> list[Array]:
     """The arguments of `stance_code` in each frame, with their bounds."""
     posture = found.posture
-    left, right = (banded(*posture.of(f"{side}_knee_flexion"), [BENT_KNEE_DEG - 0.1], [0, 1]) for side in SIDES)
+    left, right = (banded(posture.of(f"{side}_knee_flexion"), [BENT_KNEE_DEG - 0.1], [0, 1]) for side in SIDES)
     unknown = [np.isnan(posture.angle[f"{side}_knee_flexion"]) for side in SIDES]
     bent_knees = left & right
-    bent_knees[ASSUMED] |= (left[ASSUMED] & unknown[1]) | (right[ASSUMED] & unknown[0])
-    moving = [maybe(posture.sign[name]) for name in ("kneeling", "walking")]
+    for row in (ASSUMED, LOW, HIGH):
+        bent_knees[row] |= (left[row] & unknown[1]) | (right[row] & unknown[0])
+    moving = [found.sign(name) for name in ("kneeling", "walking")]
     return [found.sitting, *moving, found.flag("one_leg", "one_leg"), bent_knees]
 
 

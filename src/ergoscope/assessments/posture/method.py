@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, ClassVar, NamedTuple, TypedDict
 import numpy as np
 
 from ergoscope.assessments.method import ExposureRow, Headline, LevelRow, Method, Outcome
-from ergoscope.assessments.posture.bounds import Sheet
+from ergoscope.assessments.posture.bounds import ASSUMED, HIGH, LEAST, LOW, MOST, Sheet
 from ergoscope.assessments.posture.findings import Findings
 from ergoscope.assessments.posture.scores import Scores
 from ergoscope.assessments.posture.typed import TypedPosture
@@ -43,10 +43,20 @@ class ScoreRow(TypedDict):
     score: int
     min: int
     max: int
+    low: int
+    high: int
     level: LevelRow
 
 
+class WorstPosture(TypedDict):
+    """How often the job's score is reached."""
+
+    count: int
+    seconds: float
+
+
 class JobScore(ScoreRow):
+    worst: WorstPosture
     exposure: list[ExposureRow]
 
 
@@ -69,7 +79,7 @@ class PostureMethod(Method):
         """The worksheet of one frame, under its headings."""
         raise NotImplementedError
 
-    def code_columns(self, sheet: Sheet) -> dict[str, Array]:
+    def code_columns(self, scores: Scores) -> dict[str, Array]:
         """Columns of frames.csv that are no line of the worksheet."""
         return {}
 
@@ -88,9 +98,7 @@ class PostureMethod(Method):
 
     def scores(self, found: Findings) -> Scores:
         if self.name not in found.scores:
-            found.scores[self.name] = Scores(
-                self.name, self.sheet(found), found.scored, found.time_s, found.posture.cycles
-            )
+            found.scores[self.name] = Scores(self.name, self.sheet(found), found.counting)
         return found.scores[self.name]
 
     def level_index(self, score: Array | float) -> Array:
@@ -125,6 +133,8 @@ class PostureMethod(Method):
             level["action"],
             row["min"],
             row["max"],
+            row["low"],
+            row["high"],
             exposure=list(exposure),
             covers_s=covers_s,
         )
@@ -133,11 +143,14 @@ class PostureMethod(Method):
         if (found := job.findings) is None:
             return None
         scores = self.scores(found)
-        least, most = (int(values.max()) for values in scores.bounds)
+        least, most, low, high = (int(scores.line(self.name, row).max()) for row in (LEAST, MOST, LOW, HIGH))
         figures = JobScore(
             score=scores.job_score,
             min=least,
             max=most,
+            low=low,
+            high=high,
+            worst=WorstPosture(count=scores.worst.times, seconds=round(scores.worst.seconds, 2)),
             level=self.level(scores.job_score).row(),
             exposure=self.exposure(scores.total, found.duration_s, job.hours_per_day),
         )
@@ -147,12 +160,22 @@ class PostureMethod(Method):
         filled = self.worksheet(typed.findings(), typed=True)
         return Outcome(self.headline(filled), filled, self.worksheet_blocks(filled))
 
+    def counted_frame(self, found: Findings, frame: int) -> Findings:
+        """That frame's findings, or those beside it if it is too brief to count."""
+        return found.take(self.scores(found).source(np.array([frame])))
+
     def worksheet(self, frame: Findings, typed: bool = False) -> FilledWorksheet:
         """Of findings with one frame. If they are `typed`, nothing in them counts as measured."""
         lines = Lines(self.name, frame, self.sheet, "entered" if typed else "measured")
-        score, least, most = lines.sheet[self.name][:, 0].tolist()
+        score, least, most, low, high = lines.sheet[self.name][:, 0].tolist()
         return FilledWorksheet(
-            score=score, min=least, max=most, level=self.level(score).row(), groups=self.groups(lines)
+            score=score,
+            min=least,
+            max=most,
+            low=low,
+            high=high,
+            level=self.level(score).row(),
+            groups=self.groups(lines),
         )
 
     def worksheet_blocks(self, filled: FilledWorksheet, about: Text = "") -> list[Block]:
@@ -167,5 +190,6 @@ class PostureMethod(Method):
         return Bars(title, time_s, score, severities, [level.first for level in self.levels[2:]])
 
     def measured_lane(self, found: Findings, height: int, pins_s: Sequence[float] = ()) -> Bars:
-        score, least, most = np.where(found.scored, self.scores(found).sheet[self.name], np.nan)
+        lines = (self.scores(found).line(self.name, row) for row in (ASSUMED, LOW, HIGH))
+        score, least, most = (np.where(found.scored, line, np.float32(np.nan)) for line in lines)
         return replace(self.lane(self.label, found.time_s, score), bounds=(least, most), height=height, pins_s=pins_s)

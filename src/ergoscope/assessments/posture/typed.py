@@ -57,5 +57,6 @@ class TypedPosture(Conditions, TypedAngles):
         }
         overhead = np.array([raised - self.trunk_flexion >= 90], float)
         sign = dict.fromkeys(_SIGNS, np.zeros(1)) | dict.fromkeys(both_sides("arm_overhead"), overhead)
-        posture = Posture(np.zeros(1), angle, dict.fromkeys(ANGLES, np.zeros(1)), sign, np.zeros((0, 7), int))
+        estimated = dict.fromkeys((*ANGLES, "legs", "seat"), np.zeros(1, bool))
+        posture = Posture(np.zeros(1), angle, dict.fromkeys(ANGLES, np.zeros(1)), estimated, sign)
         return Findings(posture, {name: np.array([value]) for name, value in self.values().items()}, Thresholds())

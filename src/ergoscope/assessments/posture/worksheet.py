@@ -8,7 +8,8 @@ from ergoscope.assessments.posture.bounds import ASSUMED, LEAST, MOST, Sheet
 from ergoscope.assessments.posture.findings import Findings
 from ergoscope.assessments.posture.legs import STANCES, stance_code, stance_facts
 from ergoscope.data.blocks import Line
-from ergoscope.data.skeleton import SIDES
+from ergoscope.data.signals import GRAVITY
+from ergoscope.data.skeleton import SIDES, both_sides
 
 Groups = dict[str, list[Line]]
 _ADJUSTMENTS = {
@@ -57,9 +58,18 @@ class Lines:
                     f"{added:+} {'deviated or twisted' if key.endswith('wrist') and suffix == 'turned' else words}"
                 )
         working = "" if len(points) == 1 and f"{key}_position" in self.sheet else ", ".join(points)
-        score, least, most = self.sheet[key][:, 0].tolist()
+        score, least, most, low, high = self.sheet[key][:, 0].tolist()
         line = Line(
-            key=key, name=label, finding=finding, working=working, status=status, score=score, min=least, max=most
+            key=key,
+            name=label,
+            finding=finding,
+            working=working,
+            status=status,
+            score=score,
+            min=least,
+            max=most,
+            low=low,
+            high=high,
         )
         if self.entered(key):
             line["status"], line["machine"] = (
@@ -69,25 +79,40 @@ class Lines:
         return line
 
     def _angle(self, name: str) -> str:
-        value, error = (float(values[0]) for values in self._found.posture.of(name))
+        value, error, _ = (float(values[0]) for values in self._found.posture.of(name))
         return "" if np.isnan(value) else f"{value + 0:.1f}°".replace(".0°", "°") + (f" ±{error:.0f}" if error else "")
+
+    def _status(self, *angles: str) -> str:
+        return "estimated" if any(self._found.posture.estimated[name][0] for name in angles) else self._measured
 
     def spine(self, part: str) -> Line:
         motions = {"flexion": "", "twist": "twist ", "side_bend": "side "}
         found = [words + angle for motion, words in motions.items() if (angle := self._angle(f"{part}_{motion}"))]
+        limit = self._found.limits.upright_deg if part == "trunk" else self._found.limits.neck_extension_deg
+        if self._found.flexion(part)[0] == 0 and abs(self._found.posture.angle[f"{part}_flexion"][0]) > limit:
+            found[0] += " (within noise of neutral)"
         return self.line(
-            part, part.capitalize(), ", ".join(found) or "not seen", self._measured if found else "unknown"
+            part,
+            part.capitalize(),
+            ", ".join(found) or "not seen",
+            self._status(f"{part}_flexion") if found else "unknown",
         )
 
     def legs(self) -> Line:
         stance = STANCES[stance_code(*(int(fact[ASSUMED, 0]) for fact in stance_facts(self._found))) - 1]
         knees = [f"{side} knee {angle}" for side in SIDES if (angle := self._angle(f"{side}_knee_flexion"))]
-        status = "entered" if self.entered("sitting", "one_leg") else self._measured if knees else "unknown"
+        status = (
+            "entered"
+            if self.entered("sitting", "one_leg")
+            else self._status(*both_sides("knee_flexion"))
+            if knees
+            else "unknown"
+        )
         return self.line("legs", "Legs", "not seen" if status == "unknown" else ", ".join([stance, *knees]), status)
 
     def arm(self, side: str, part: str) -> Line:
         angle = self._angle(f"{side}_{_ANGLES[part]}")
-        finding, status = (angle, self._measured) if angle else ("not seen", "unknown")
+        finding, status = (angle, self._status(f"{side}_{_ANGLES[part]}")) if angle else ("not seen", "unknown")
         if part == "wrist" and self.entered("wrist_flexion_deg"):
             finding, status = f"{self._found.entered('wrist_flexion_deg')[0]:g}°", "entered"
         elif part == "wrist_twist" and self.entered("wrists_twisted"):
@@ -98,17 +123,24 @@ class Lines:
         load_kg = self._found.load_kg(side)[:, 0]
         shock = ", with shock" if self._found.entered("shock")[0] == 1 else ""
         known = load_kg[LEAST] == load_kg[MOST]
-        finding = (f"{load_kg[0]:.3g} kg" if known else "none") + shock
+        pushed = self._found.entered("push_pull")[0] > np.nan_to_num(self._found.held_kg(side)[0])
+        amount = f"push or pull of {load_kg[0] * GRAVITY:.0f} N" if pushed else f"{load_kg[0]:.3g} kg"
+        finding = (amount if known else "none") + shock
         return self.line(name, label, finding, "entered" if known else "assumed")
 
     def activity(self, name: str, label: str) -> Line:
-        least, most = self.sheet[self._key(name)][1:, 0]
+        least, most = self.sheet[self._key(name)][[LEAST, MOST], 0]
         status = self._measured if least == most or least else "unknown"
         status = "entered" if self.entered("held_still", "repeated") else status
         return self.line(name, label, "clip too short to tell" if status == "unknown" else "", status)
 
     def worse_side(self, arm_table: str) -> str:
         def rank(side: str) -> tuple[int, int, bool]:
-            return self.value(side), self.value(f"{side}_{arm_table}"), bool(self._angle(f"{side}_elbow_flexion"))
+            elbow = self._found.posture.of(f"{side}_elbow_flexion")
+            return (
+                self.value(side),
+                self.value(f"{side}_{arm_table}"),
+                bool(np.isfinite(elbow.value[0]) & ~elbow.estimated[0]),
+            )
 
         return max(reversed(SIDES), key=rank)

@@ -7,7 +7,7 @@ from ergoscope.assessments.entries import overridable
 from ergoscope.assessments.job import Job
 from ergoscope.data.blocks import Block, Card, Columns, Paragraph, Section, Signature, Table
 from ergoscope.data.quantities import clock
-from ergoscope.data.text import Text, soft, strong, tag
+from ergoscope.data.text import Text, between, soft, strong, tag
 from ergoscope.risk.thresholds import MEANINGS
 
 MOST_PEOPLE = 12
@@ -16,7 +16,9 @@ MOST_PEOPLE = 12
 def section(assessment: Assessment) -> Section:
     job, why, details = assessment.job, assessment.explanation, assessment.job.entries.task.job
     recording = Card([Paragraph(_recording(job), small=True)], "Recording")
-    blocks: list[Block] = [Columns([[_inputs(why)], [_thresholds(job), recording]], (1.3, 1)) if why else recording]
+    blocks: list[Block] = [
+        Columns([[_inputs(why), _bounds(assessment)], [_thresholds(job), recording]], (1.3, 1)) if why else recording
+    ]
     if corrections := _corrections(job, why):
         columns = ["From", "To", "Part", "Machine", "Assessor", "Reason"]
         blocks.append(Card([Table(columns, corrections, left=6, wide=5)], "The assessor's corrections"))
@@ -34,11 +36,21 @@ def _inputs(why: Explanation) -> Card:
             tag(row["status"]),
             row["value"],
             f"{row['known_share']:.0%}",
-            soft(row["assumption"] if row["known_share"] < 1 else ""),
+            f"{row['estimated_share']:.0%}" if row["estimated_share"] else "",
+            soft(row["assumption"] if row["known_share"] + row["estimated_share"] < 0.998 else ""),
         ]
         for row in why.inputs
     ]
-    return Card([Table(["", "", "", "Known", "Otherwise assumed"], rows, left=3, wide=2)], "Inputs")
+    return Card([Table(["", "", "", "Known", "Estimated", "Else assumed"], rows, left=3, wide=2)], "Inputs")
+
+
+def _bounds(assessment: Assessment) -> Card:
+    rows = [
+        [one.label, one.text, between(one.low, one.high), between(one.min, one.max)]
+        for one in assessment.headlines.values()
+        if one.min is not None
+    ]
+    return Card([Table(["", "Score", "Likely", "Over all that is unknown"], rows)], "Ranges")
 
 
 def _thresholds(job: Job) -> Card:

@@ -17,8 +17,8 @@ _ANGLE_CHARTS = (
     ("Knees", {side: f"{side}_knee_flexion" for side in SIDES}, (0, 30, 60)),
 )
 _KEY = (
-    "Bars are the scores; grey is how high the unknowns could take them. Numbers mark the postures assessed below. "
-    "Gaps are not scored."
+    "Bars are the scores; grey is how high measurement error could take them. Numbers mark the postures assessed "
+    "below. Gaps are not scored."
 )
 
 

@@ -4,18 +4,21 @@ from collections.abc import Sequence
 from datetime import date
 
 from ergoscope.assessments.assessment import Assessment
+from ergoscope.assessments.job import WELL_SCORED
 from ergoscope.assessments.sections import basis, over_time, overview, time_study, worksheets
+from ergoscope.assessments.verdict import excessive_force
 from ergoscope.data.blocks import Block, Card, Document, Notice, Section
 from ergoscope.data.quantities import clock
 from ergoscope.data.text import duration
 from ergoscope.data.timeline import OTHER
 
-WELL_SCORED = 0.7
 FOOTER = "These methods screen for risk. They support an assessor's judgement and do not replace it."
 
 
 def notices(assessment: Assessment) -> list[Notice]:
     job, found = assessment.job, []
+    if force := assessment.explanation and excessive_force(assessment.explanation.loads):
+        found.append(force[1])
     if job.recording.origin.kind == "simulated":
         text = "A program simulated this job to show what a report looks like. No one was recorded."
         found.append(Notice("Simulated.", text))
@@ -25,12 +28,21 @@ def notices(assessment: Assessment) -> list[Notice]:
     if spans := ", ".join(f"{clock(span.start)} to {clock(span.end)}" for span in assessment.unused_spans):
         text = f"No posture is scored from {spans}, and the recording ends at {clock(job.duration_s)}. Check the times."
         found.append(Notice("Some spans apply to nothing.", text))
+    if times := ", ".join(map(clock, job.handling.unused_s)):
+        text = f"No lift is found at {times}. Correct the time, or give the lift an end to add it."
+        found.append(Notice("Some lifts' entries apply to nothing.", text))
+    if job.findings and job.handling.lacks_a_hold(job.findings.entries, job.findings.time_s):
+        text = "So it is applied throughout the time that it is entered for. Add the lifts in the workbench."
+        found.append(Notice("No lift is found for the load of each lift.", text))
     if (share := sum(one.end_s - one.start_s for one in job.timeline if one.label == OTHER) / job.duration_s) > 0.5:
         text = "It is unlike the steps that the model was trained on, and gets none of their entries."
         found.append(Notice(f"{share:.0%} of the time is not recognised.", text))
     if job.findings and job.scored_share < WELL_SCORED:
         text = "The worker may be absent or hidden in the rest, and worse postures may lie there."
         found.append(Notice(f"Only {job.scored_share:.0%} of the recording is scored.", text))
+    if job.findings and not job.recording.is_still and not job.is_a_fair_sample:
+        text = "Its minutes an hour and a day may be far off. Record three whole cycles and a minute, or ten minutes."
+        found.append(Notice(f"{duration(job.scored_s)} is too short to stand for a day.", text))
     if not (job.findings or assessment.inferred):
         text = "That needs a measured posture, or a model that knows the risk of each action."
         found.append(Notice("No posture score.", f"{text} It does not mean that the risk is low."))

@@ -11,7 +11,7 @@ from ergoscope.data.text import Text, soft, strong
 
 _KEY = (
     "Each line gives what was found, then its points. An angle exactly on a band's edge takes the lower score, and a "
-    "part that was not seen is scored as neutral."
+    "hidden part is scored from its best estimate."
 )
 
 
@@ -19,7 +19,11 @@ def section(postures: Sequence[AssessedPosture], still: bool) -> Section:
     cards = [_card(number, posture, still) for number, posture in enumerate(postures)]
     if still:
         return Section("The posture", _KEY, cards)
-    return Section("Assessed postures", f"The worst sustained posture of each kind, worst first. {_KEY}", cards)
+    return Section(
+        "Assessed postures",
+        f"The worst posture of each kind, worst first, and any other that a headline rests on. {_KEY}",
+        cards,
+    )
 
 
 def _card(number: int, posture: AssessedPosture, still: bool) -> Card:

@@ -1,5 +1,5 @@
 // The side panels: the worksheet, and the forms that write to the task file.
-import { all, ask, clock, find, follow, latest, post, typed } from "./common.js";
+import { all, ask, clock, complain, find, follow, latest, post, typed } from "./common.js";
 import { change, edit, on, refresh, seek, select, spanned, study } from "./study.js";
 
 const showWorksheet = latest(async () => {
@@ -106,6 +106,10 @@ const clicks = {
   "[data-worker]": ({ dataset }) => edit({ kind: "worker", person: +dataset.worker }),
   "[data-reassign]": ({ dataset }) =>
     edit({ kind: "reassign", person: numbers(dataset.reassign)[0], to: numbers(dataset.reassign)[1], ...spanned() }),
+  "[data-add]": ({ dataset }) => {
+    if (!study.span) return complain("Select its span on the timeline first.");
+    edit({ kind: "enter", section: [dataset.add, study.span[0].toFixed(2)], values: { end: study.span[1] } });
+  },
   "#suggest": suggest,
   "#sign-now": () => change("sign", () => ({ assessor: find("[name=assessor]").value })),
 };

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from ergoscope.assessments.handling import LiftEntries
 from ergoscope.assessments.method import Method, Outcome
 from ergoscope.assessments.methods.niosh import recorded, wording
-from ergoscope.assessments.methods.niosh.entries import LiftEntries, Lifting, TypedLift
-from ergoscope.assessments.methods.niosh.equation import SYSTEMS, composite_index
+from ergoscope.assessments.methods.niosh.entries import Lifting, TypedLift
+from ergoscope.assessments.methods.niosh.equation import SYSTEMS, composite_index, rounded_index
 from ergoscope.assessments.methods.niosh.rows import TypedTasks, limit_row
 from ergoscope.data.blocks import Block, Paragraph
 from ergoscope.data.text import strong
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 class Niosh(Method):
     name, label, order = "niosh", "Lifts", 40
     title = "Revised NIOSH Lifting Equation (Publication 94-110)"
+    scope = "covers only the lifts"
     entries = Lifting
     event_entries = "lift", LiftEntries
     tables = {"lifts": ("start_s", "end_s", "kind", "load", "weight_limit", "lifting_index", "limiting")}  # noqa: RUF012
@@ -35,15 +37,18 @@ class Niosh(Method):
         if job.findings is None:
             return None
         figures = recorded.lifting_figures(job, entries)
+        events = [wording.event(row, one.key_s) for row, one in zip(figures["lifts"], job.handling.lifts)]
+        events = sorted([*events, *map(wording.dismissed, job.handling.dismissed)], key=lambda event: event.start_s)
         if (worst := figures["worst"]) is None:
-            return Outcome(None, figures, introduction="No two-handed lift was found.")
+            return Outcome(None, figures, introduction="No lift was found.", events=events)
         return Outcome(
             wording.headline(worst),
             figures,
-            [wording.verdict(worst), *wording.lift_table(figures["lifts"])],
+            [wording.verdict(worst, *wording.doubts(worst)), *wording.lift_table(figures["lifts"])],
             wording.introduction(figures),
             tables={"lifts": [{k: v for k, v in row.items() if k != "severity"} for row in figures["lifts"]]},
-            events=[wording.event(row) for row in figures["lifts"]],
+            events=events,
+            assumed=recorded.assumed(job, figures),
         )
 
     def calculate(self, typed: TypedLift) -> Outcome:
@@ -53,14 +58,11 @@ class Niosh(Method):
     def calculate_tasks(self, tasks: Sequence[TypedLift]) -> Outcome:
         system, lifts = SYSTEMS[tasks[0].system], [typed.task() for typed in tasks]
         index = composite_index(lifts, system) if len(lifts) > 1 else None
-        figures = TypedTasks(
-            tasks=[limit_row(lift, system) for lift in lifts], composite_index=index and round(index, 2)
-        )
+        figures = TypedTasks(tasks=[limit_row(lift, system) for lift in lifts], composite_index=rounded_index(index))
         blocks: list[Block] = [wording.verdict(row) for row in figures["tasks"]]
         if len(lifts) > 1:
-            blocks.append(
-                Paragraph(strong(f"Composite index: {figures['composite_index'] or 'no load is acceptable'}"))
-            )
+            shown = figures["composite_index"] or "none, since the tasks are not safe at any weight"
+            blocks.append(Paragraph(strong(f"Composite index: {shown}")))
         return Outcome(None, figures, blocks, notices=wording.unused(tasks))
 
 

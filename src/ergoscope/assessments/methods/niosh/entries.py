@@ -9,7 +9,7 @@ from pydantic import model_validator
 from ergoscope.assessments.conditions import Coupling
 from ergoscope.assessments.fields import AnyCase, Kilograms, Metres, Number, Strict, entry, entry_name
 from ergoscope.assessments.methods.niosh.equation import DURATIONS, LiftTask
-from ergoscope.risk.lifts import Place
+from ergoscope.risk.hands import Place
 
 Duration = Annotated[Literal["short", "moderate", "long"], AnyCase]
 Units = Annotated[Literal["metric", "us"], AnyCase]
@@ -18,33 +18,16 @@ _UNITS = {"metric": "kg, cm", "us": "lb, in"}
 
 
 class Lifting(Strict):
-    """For the NIOSH lifting equation. A clip is only a sample of a shift, so it cannot show these."""
+    """For the NIOSH lifting equation. A clip is only a sample of a shift, so check these."""
 
     duration: Duration | None = entry("Lifting lasts", "moderate", _DURATION_HELP, words=DURATIONS)
-    lifts_per_min: Number | None = entry("Lifts a minute", 2, "averaged over 15 minutes", gt=0, le=100)
+    lifts_per_min: Number | None = entry(
+        "Lifts a minute", 2, "over 15 minutes. The default is the rate in the recording", gt=0, le=100
+    )
     control: bool | None = entry(
         "Placed with care", True, "the load is regripped, held or placed with care at the destination", blank="as seen"
     )
     units: Units = entry("Units", "us", "pounds and inches", default="metric", blank="kg, cm", words={"us": "lb, in"})
-
-
-class LiftEntries(Strict):
-    """Tape measurements for the lift at a time."""
-
-    dismissed: bool | None = entry("Not a lift", True, "it is not a lift")
-    load: Kilograms | None = entry("Load", "15 kg")
-    origin_reach: Metres | None = entry("Origin H", "40 cm")
-    origin_height: Metres | None = entry("Origin V", "30 cm")
-    origin_asymmetry_deg: Number | None = entry("Origin A", 0, ge=0, le=180)
-    destination_reach: Metres | None = entry("Destination H", "35 cm")
-    destination_height: Metres | None = entry("Destination V", "95 cm")
-    destination_asymmetry_deg: Number | None = entry("Destination A", 0, ge=0, le=180)
-
-    def places(self) -> list[tuple[float | None, float | None, float | None]]:
-        return [
-            (self.origin_reach, self.origin_height, self.origin_asymmetry_deg),
-            (self.destination_reach, self.destination_height, self.destination_asymmetry_deg),
-        ]
 
 
 class TypedLift(Strict):

@@ -8,7 +8,7 @@ import numpy as np
 
 from ergoscope.data.quantities import INCH_M, POUND_KG
 from ergoscope.data.text import UNKNOWN
-from ergoscope.risk.lifts import Place
+from ergoscope.risk.hands import Place
 
 DURATIONS = {"short": "up to 1 hour", "moderate": "up to 2 hours", "long": "up to 8 hours"}
 MULTIPLIERS = {"HM": "reach", "VM": "height", "DM": "travel", "AM": "asymmetry", "FM": "frequency", "CM": "coupling"}
@@ -135,16 +135,19 @@ def composite_index(tasks: Sequence[LiftTask], system: System) -> float | None:
     return total
 
 
-def verdict(limit: float, index: float | None) -> tuple[str, int]:
-    """In words, with a severity."""
+def rounded_index(index: float | None) -> float | None:
+    """As it is stored, shown and judged. One just past a limit is not rounded back onto it."""
+    return index and max([round(index, 2), *(limit + 0.01 for limit in (1, 3) if index > limit + 1e-9)])
+
+
+def verdict(task: LiftTask, limit: float, index: float | None, doubtful: bool) -> tuple[str, int]:
+    """In words, with a severity. A `doubtful` lift was partly hidden, or is outside the equation's scope."""
+    if task.load_kg == 0:
+        return "Nothing is lifted", 0
     if limit == 0:
-        return "No load is acceptable", 4
+        return "Not safe at any weight", UNKNOWN if task.load_kg is None else 4
     if index is None:
         return "Enter the load for an index", UNKNOWN
-    return (
-        ("Within the design goal", 0)
-        if index <= 1
-        else ("Raised risk for some workers", 3)
-        if index <= 3
-        else ("Raised risk for nearly all workers", 4)
-    )
+    if index <= 1:
+        return ("Not shown to be within the goal", 2) if doubtful else ("Within the design goal", 0)
+    return ("Raised risk for some workers", 3) if index <= 3 else ("Raised risk for nearly all workers", 4)

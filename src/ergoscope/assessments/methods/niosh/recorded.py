@@ -7,19 +7,20 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ergoscope.assessments.conditions import COUPLINGS
+from ergoscope.assessments.handling import EnteredLift
 from ergoscope.assessments.methods.niosh import equation
-from ergoscope.assessments.methods.niosh.entries import LiftEntries, Lifting
+from ergoscope.assessments.methods.niosh.entries import Lifting
 from ergoscope.assessments.methods.niosh.equation import LiftTask
 from ergoscope.assessments.methods.niosh.rows import LiftingFigures, LiftRow, limit_row
-from ergoscope.assessments.posture.bounds import LEAST, MOST
 from ergoscope.assessments.posture.findings import Findings
 from ergoscope.data.series import nearest
-from ergoscope.risk.lifts import Lift, Place
+from ergoscope.data.text import UNKNOWN
+from ergoscope.risk.hands import Place
 
 if TYPE_CHECKING:
     from ergoscope.assessments.job import Job
 
-_ALIKE_M = 0.25
+_ALIKE_M, RARE_PER_MIN = 0.25, 0.2
 QUESTIONS = {
     "duration": "how long the lifting lasts",
     "lifts_per_min": "the lifts a minute over the shift",
@@ -27,66 +28,79 @@ QUESTIONS = {
 }
 
 
-def entries_of(job: "Job", lift: Lift) -> list[LiftEntries]:
-    """The last in the file comes first, and wins."""
-    entered = reversed(job.entries.task.section("lift").items())
-    return [entry for at_s, entry in entered if lift.start_s - 0.5 <= at_s <= lift.end_s + 0.5]
-
-
-def _task(found: Findings, lifting: Lifting, lift: Lift, entries: Sequence[LiftEntries]) -> LiftTask:
-    middle = found.take(nearest(found.time_s, np.array([(lift.start_s + lift.end_s) / 2])))
-    load_kg = middle.load_kg()[:, 0]
+def _task(found: Findings, shared: LiftTask, control: bool | None, one: EnteredLift) -> LiftTask:
+    lift = one.lift
+    first, last = nearest(found.time_s, np.array(lift[:2])).tolist()
+    during = found.take(np.arange(first, last + 1))
+    load_kg = np.fmax.reduce(during.held_kg()) if one.entries.load is None else one.entries.load
     origin, destination = (
-        Place(*(next(value for value in values if value is not None) for values in zip(*given)))
-        for given in zip(*(entry.places() for entry in entries), (lift.origin, lift.destination))
+        Place(*(found if taped is None else taped for taped, found in zip(*both)))
+        for both in zip(one.entries.places(), (lift.origin, lift.destination))
     )
-    return LiftTask(
-        origin,
-        destination,
-        next(
-            (entry.load for entry in entries if entry.load is not None),
-            float(load_kg[LEAST]) if load_kg[LEAST] == load_kg[MOST] else None,
-        ),
-        lifting.lifts_per_min or 0.2,
-        lifting.duration or "short",
-        COUPLINGS[int(np.nan_to_num(middle.entered("coupling")[0]))],
-        lift.pauses if lifting.control is None else lifting.control,
+    return replace(
+        shared,
+        origin=origin,
+        destination=destination,
+        load_kg=None if np.isnan(load_kg) else round(float(load_kg), 3),
+        coupling=COUPLINGS[int(np.nan_to_num(np.fmax.reduce(during.entered("coupling"))))],
+        control=lift.pauses if control is None else control,
     )
+
+
+def _row(job: "Job", one: EnteredLift, task: LiftTask, system: equation.System) -> LiftRow:
+    taped = [value is not None for place in one.entries.places() for value in place]
+    needed = [0, 1, 4, *([3] if task.control else [])]
+    hidden = () if all(taped[at] for at in needed) else one.lift.hidden
+    outside = [*one.lift.outside, *(["over 8 hours a day"] if (job.hours_per_day or 0) > 8 else [])]
+    return {
+        "start_s": one.lift.start_s,
+        "end_s": one.lift.end_s,
+        "kind": "lift" if one.lift.rises else "lower",
+        **limit_row(task, system, bool(hidden or outside)),
+        "geometry": "estimated" if hidden else "entered" if any(taped) else "measured",
+        "outside_scope": "; ".join(outside),
+        "hidden": ", ".join(hidden),
+    }
 
 
 def lifting_figures(job: "Job", lifting: Lifting) -> LiftingFigures:
-    """Until duration and frequency are entered, the limits are those of a rare lift, the best case."""
+    """Until they are entered, the rate is the recording's, and the lifting lasts as long as the job."""
     assert job.findings is not None
-    system, tasks = equation.SYSTEMS[lifting.units], []
-    rows: list[LiftRow] = []
-    for lift in job.lifts:
-        own = entries_of(job, lift)
-        if not any(entry.dismissed for entry in own):
-            tasks.append(_task(job.findings, lifting, lift, own))
-            taped = any(value is not None for entry in own for place in entry.places() for value in place)
-            doubts = [*lift.doubts, *(["over 8 hours a day"] if (job.hours_per_day or 0) > 8 else [])]
-            rows.append(
-                {
-                    "start_s": lift.start_s,
-                    "end_s": lift.end_s,
-                    "kind": "lift" if lift.destination.vertical_m > lift.origin.vertical_m else "lower",
-                    **limit_row(tasks[-1], system),
-                    "geometry": "entered" if taped else "measured",
-                    "outside_scope": "; ".join(doubts),
-                }
-            )
-    loaded = [one for one in tasks if one.load_kg]
+    system, measured = equation.SYSTEMS[lifting.units], job.handling.lifts_per_min(job.scored_s)
+    hours, nowhere = job.hours_per_day or 1, Place(0, 0)
+    duration = lifting.duration or ("short" if hours <= 1 else "moderate" if hours <= 2 else "long")
+    shared = LiftTask(nowhere, nowhere, None, lifting.lifts_per_min or measured or RARE_PER_MIN, duration)
+    tasks = [_task(job.findings, shared, lifting.control, one) for one in job.handling.lifts]
+    rows = [_row(job, one, task, system) for one, task in zip(job.handling.lifts, tasks)]
+    worst = max(range(len(rows)), key=lambda number: _hardness(rows[number]), default=None)
+    loaded, if_long = [task for task in tasks if task.load_kg], None
+    if worst is not None and lifting.duration is None and duration != "long":
+        if_long = limit_row(replace(tasks[worst], duration="long"), system)["lifting_index"]
     return LiftingFigures(
         lifts=rows,
-        worst=max(rows, key=_hardness, default=None),
+        worst=None if worst is None else rows[worst],
         entered=lifting.model_dump(),
-        composite_index=_composite(loaded, system) if lifting.lifts_per_min and len(loaded) > 1 else None,
+        composite_index=_composite(loaded, system) if (lifting.lifts_per_min or measured) and len(loaded) > 1 else None,
         to_enter=[words for name, words in QUESTIONS.items() if getattr(lifting, name) is None],
+        lifts_per_min=shared.lifts_per_min,
+        rate_source="entered" if lifting.lifts_per_min else "measured" if measured else "assumed",
+        duration=duration,
+        index_if_long=if_long,
     )
 
 
-def _hardness(row: LiftRow) -> tuple[bool, float, float]:
-    return row["weight_limit"] == 0 and row["load"] != 0, row["lifting_index"] or 0, -row["weight_limit"]
+def assumed(job: "Job", figures: LiftingFigures) -> list[str]:
+    unknown = {
+        "The lifting rate": figures["rate_source"] == "assumed",
+        "How long the lifting lasts": not (figures["entered"]["duration"] or job.hours_per_day),
+    }
+    return [words for words, holds in unknown.items() if holds]
+
+
+def _hardness(row: LiftRow) -> tuple[float, bool, float, float]:
+    """A lift whose load is not known may be worse than one that is within the goal."""
+    severity = 0.5 if row["severity"] == UNKNOWN else row["severity"]
+    return severity, row["weight_limit"] == 0, row["lifting_index"] or 0, -row["weight_limit"]
 
 
 def _composite(tasks: Sequence[LiftTask], system: equation.System) -> float | None:
@@ -101,5 +115,4 @@ def _composite(tasks: Sequence[LiftTask], system: equation.System) -> float | No
         )
         for own in kinds.values()
     ]
-    index = equation.composite_index(hardest, system)
-    return index and round(index, 2)
+    return equation.rounded_index(equation.composite_index(hardest, system))

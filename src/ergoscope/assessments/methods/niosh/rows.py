@@ -1,6 +1,6 @@
 """The equation's results as they are stored, in the units of its metric or its US form."""
 
-from typing import NotRequired, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 from ergoscope.assessments.methods.niosh import equation
 from ergoscope.assessments.methods.niosh.equation import LiftTask, System
@@ -40,6 +40,8 @@ class LiftRow(LimitRow):
     kind: str
     geometry: str
     outside_scope: str
+    hidden: str
+    """What its measurements rest on that was not seen, and has not been taped."""
 
 
 class LiftingFigures(TypedDict):
@@ -48,6 +50,11 @@ class LiftingFigures(TypedDict):
     entered: dict[str, object]
     composite_index: float | None
     to_enter: list[str]
+    lifts_per_min: float
+    rate_source: Literal["entered", "measured", "assumed"]
+    duration: str
+    index_if_long: float | None
+    """Until the duration is entered: the worst lift's index, if the lifting lasted up to 8 hours."""
 
 
 class TypedTasks(TypedDict):
@@ -56,9 +63,10 @@ class TypedTasks(TypedDict):
     composite_index: float | None
 
 
-def limit_row(task: LiftTask, system: System) -> LimitRow:
+def limit_row(task: LiftTask, system: System, doubtful: bool = False) -> LimitRow:
     governing = equation.limits(task, system)[0]
-    words, severity = equation.verdict(governing.weight_limit, governing.lifting_index)
+    index = equation.rounded_index(governing.lifting_index)
+    words, severity = equation.verdict(task, governing.weight_limit, index, doubtful)
     start, end = ([round(metres / system.length_m, 1) for metres in at[:2]] for at in (task.origin, task.destination))
     factor = {name: round(value, 3) for name, value in governing.multipliers.items()}
     return LimitRow(
@@ -78,7 +86,7 @@ def limit_row(task: LiftTask, system: System) -> LimitRow:
         FM=factor["FM"],
         CM=factor["CM"],
         weight_limit=round(governing.weight_limit, 2),
-        lifting_index=governing.lifting_index and round(governing.lifting_index, 2),
+        lifting_index=index,
         limiting=governing.limiting,
         limiting_words=equation.MULTIPLIERS[governing.limiting],
         verdict=words,

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
+from ergoscope.assessments.handling import EnteredLift
 from ergoscope.assessments.method import Event, Headline
 from ergoscope.assessments.methods.niosh.entries import TypedLift
-from ergoscope.assessments.methods.niosh.equation import MULTIPLIERS
+from ergoscope.assessments.methods.niosh.equation import DURATIONS, MULTIPLIERS, SYSTEMS
 from ergoscope.assessments.methods.niosh.rows import LiftingFigures, LiftRow, LimitRow
 from ergoscope.data.blocks import Block, Notice, Paragraph, Table, Verdict
 from ergoscope.data.quantities import clock
@@ -19,14 +20,37 @@ def _limit(row: LimitRow) -> str:
 
 def headline(row: LimitRow) -> Headline:
     detail = f"weight limit {_limit(row)}"
-    return Headline("Lifting index", row["lifting_index"], row["verdict"], row["severity"], digits=1, detail=detail)
+    return Headline("Lifting index", row["lifting_index"], row["verdict"], row["severity"], digits=2, detail=detail)
 
 
-def verdict(row: LimitRow) -> Verdict:
-    why = f", at the {row['governing_end']}. The {row['limiting_words']} limits it most."
+def limit_in_words(row: LimitRow) -> Text:
+    if row["weight_limit"]:
+        why = f", at the {row['governing_end']}. The {row['limiting_words']} limits it most."
+        return ["The weight limit is ", strong(_limit(row)), why]
+    system = next(system for system in SYSTEMS.values() if system.mass == row["mass_unit"])
+    far, top, end = f"{system.far:g} {system.length}", f"{system.top:g} {system.length}", row["governing_end"]
+    reasons = {
+        "HM": f"at the {end}, the hands are over {far} from the ankles. Bring the load closer",
+        "VM": f"at the {end}, the hands are over {top} above the floor. Lower the load's place",
+        "DM": f"the load travels over {top} up or down. Shorten the lift",
+        "AM": f"at the {end}, the load is over 135° to the side. Put it in front",
+        "FM": "the lifts follow each other too fast for how long the lifting lasts. Slow them, or share them",
+    }
+    return [strong("The weight limit is zero"), f", because {reasons[row['limiting']]}."]
+
+
+def verdict(row: LimitRow, *further: Text) -> Verdict:
     factors = " × ".join(f"{name} {row.get(name):.2f}" for name in MULTIPLIERS)
-    limit: Text = ["The weight limit is ", strong(_limit(row)), why]
-    return headline(row).verdict(limit, soft(factors), caption="goal: 1 or less")
+    return headline(row).verdict(limit_in_words(row), *further, soft(factors), caption="goal: 1 or less")
+
+
+def doubts(row: LiftRow) -> list[str]:
+    hidden = row["hidden"] and f"Hidden: {row['hidden']}. Measure this lift by tape."
+    return [
+        words
+        for words in (hidden, row["outside_scope"] and f"Outside the equation's scope: {row['outside_scope']}.")
+        if words
+    ]
 
 
 def unused(tasks: Sequence[TypedLift]) -> list[Notice]:
@@ -44,11 +68,20 @@ def unused(tasks: Sequence[TypedLift]) -> list[Notice]:
 
 def introduction(figures: LiftingFigures) -> Text:
     text: list[Text] = ["Found from the hands' movement, so check that each had a load."]
-    if lacking := ", or ".join(figures["to_enter"]):
-        text.append(f" A clip cannot show {lacking}. Until that is entered, the limits are the best case.")
+    rate = f"{figures['lifts_per_min']:g} lifts a minute"
+    text.append(
+        {
+            "entered": f" The rate is entered as {rate}",
+            "measured": f" The recording has {rate}, counting a lift and its lower once. That rate is taken",
+            "assumed": " Too few are seen to tell how often they come. Until a rate is entered they are taken as rare",
+        }[figures["rate_source"]]
+        + f", for {DURATIONS[figures['duration']]}."
+    )
+    if figures["index_if_long"]:
+        text.append(f" Does the lifting last longer? For up to 8 hours the index is {figures['index_if_long']:.2f}.")
     if index := figures["composite_index"]:
         text += [" Each row is scored as if every lift were like it; the composite index of the mix is "]
-        text += [strong(str(index)), "."]
+        text += [strong(f"{index:.2f}"), "."]
     return text
 
 
@@ -61,7 +94,7 @@ def lift_table(rows: Sequence[LiftRow]) -> list[Block]:
             [
                 f"{row['kind']} ",
                 tag(row["geometry"]),
-                note(row["outside_scope"] and f"Outside the equation's scope: {row['outside_scope']}"),
+                note(" ".join(doubts(row))),
             ],
             f"{row['origin_h']:.0f} → {row['destination_h']:.0f}",
             f"{row['origin_v']:.0f} → {row['destination_v']:.0f}",
@@ -78,7 +111,7 @@ def lift_table(rows: Sequence[LiftRow]) -> list[Block]:
     return [Table([*columns, "Limit", "Limited by", "Index"], cells, left=2, wide=1), *rest]
 
 
-def event(row: LiftRow) -> Event:
+def event(row: LiftRow, key_s: float) -> Event:
     length = row["length_unit"]
     measured = {
         "origin_reach": f"{row['origin_h']:.0f} {length}",
@@ -94,6 +127,10 @@ def event(row: LiftRow) -> Event:
         f" {clock(row['start_s'])} {row['kind']} · limit ",
         strong(_limit(row)),
         f", by the {row['limiting_words']}",
-        note(row["outside_scope"] and f"Outside the equation's scope: {row['outside_scope']}"),
+        note(" ".join(doubts(row))),
     ]
-    return Event(row["start_s"], row["end_s"], text, measured)
+    return Event(row["start_s"], row["end_s"], text, key_s, measured | {"end": clock(row["end_s"])})
+
+
+def dismissed(one: EnteredLift) -> Event:
+    return Event(one.lift.start_s, one.lift.end_s, soft(f"{clock(one.lift.start_s)} dismissed"), one.key_s, {})

@@ -1,4 +1,4 @@
-"""Answers found by rescoring: what to change, which body part drives a score, and which entry would narrow it most."""
+"""What to change, and which body part drives a score. Both follow the posture that gives the job its score."""
 
 from collections.abc import Mapping
 from typing import NamedTuple, TypedDict
@@ -7,109 +7,115 @@ import numpy as np
 
 from ergoscope.assessments.methods.reba.method import REBA
 from ergoscope.assessments.methods.reba.scoring import PART_RANGES, reba
-from ergoscope.assessments.posture.bounds import ASSUMED, LEAST, MOST
+from ergoscope.assessments.methods.reba.supposing import Rescoring
+from ergoscope.assessments.posture.bounds import ASSUMED
 from ergoscope.assessments.posture.findings import Findings
-from ergoscope.data.skeleton import both_sides
+from ergoscope.data.skeleton import SIDES, both_sides
 
 _NEUTRAL = {
-    "trunk": ("reba_trunk",),
-    "neck": ("reba_neck",),
-    "legs": ("reba_legs",),
-    **{part: tuple(f"reba_{name}" for name in both_sides(part)) for part in ("upper_arm", "lower_arm", "wrist")},
+    **{part: {f"reba_{part}": 1} for part in ("trunk", "neck", "legs")},
+    **{part: {f"reba_{name}": 1 for name in both_sides(part)} for part in ("upper_arm", "lower_arm", "wrist")},
 }
-_NO_LOAD = dict.fromkeys(("load", "load_left", "load_right", "push_pull", "shock"), 0)
+_CORRECTED: Mapping[str, Mapping[str, float]] = _NEUTRAL | {
+    "load": dict.fromkeys(("load", "load_left", "load_right", "lift_load", "push_pull", "shock"), 0),
+    "coupling": {"coupling": 0},
+    "activity": {"held_still": 0, "repeated": 0, "rapid_change": 0},
+}
 
 
-class Change(NamedTuple):
+class Advice(NamedTuple):
     what: str
     how: str
-    entries: Mapping[str, float]
-    """What it comes to."""
-
-
-CORRECTIONS = {
-    part: Change(what, how, dict.fromkeys(_NEUTRAL[part], 1))
-    for part, (what, how) in {
-        "trunk": ("Keep the back upright and untwisted", "raise the work, and bring it close and in front"),
-        "upper_arm": ("Keep the elbows by the sides", "bring the work closer, near elbow height"),
-        "legs": ("Stand on both legs without squatting or kneeling", "lift the work off the floor"),
-        "neck": ("Keep the head in line with the back", "move or tilt what must be seen"),
-        "wrist": ("Keep the wrists straight", "change the handle or turn the work"),
-        "lower_arm": ("Work with the elbows near a right angle", "adjust the working height"),
-    }.items()
-} | {
-    "load": Change("Bring the load or force under 5 kg, without jerks", "use a lifting aid or split it", _NO_LOAD),
-    "coupling": Change("Give the load good handles", "", {"coupling": 0}),
-    "activity": Change(
-        "Break up holds and repetition", "vary the task", {"held_still": 0, "repeated": 0, "rapid_change": 0}
-    ),
-}
-QUESTIONS: dict[str, tuple[str, Mapping[str, float]]] = {
-    "load": ("the load", {"load": 0}),
-    "coupling": ("the coupling (grip)", {"coupling": 0}),
-    "wrist_flexion_deg": ("the wrists' posture", {"wrist_flexion_deg": 0, "wrists_deviated": 0, "wrists_twisted": 0}),
-    "sitting": ("whether the worker sits", {"sitting": 1}),
-    "shock": ("whether there is a shock or jerk", {"shock": 0}),
-    "arms_supported": ("whether the arms are supported", {"arms_supported": 0}),
-    "shoulders_raised": ("whether the shoulders are raised", {"shoulders_raised": 0}),
-    "held_still": ("whether the posture is held over a minute", {"held_still": 0}),
-    "repeated": ("whether the movement repeats over four times a minute", {"repeated": 0}),
-}
 
 
 class Correction(TypedDict):
     part: str
     advice: str
+    what: str
+    how: str
     job_score: int
     """The job's REBA score with this one correction."""
     mean_drop: float
     """Points saved, averaged over the scored time. It only breaks ties, since scores are ranks."""
 
 
-def corrections(found: Findings) -> list[Correction]:
-    """The single corrections that lower REBA, best first."""
-    scores, weights = REBA.scores(found), found.duration_s * found.scored
-    # Frames with the same part scores change alike, so one of each kind is rescored.
-    lines = [name for names in _NEUTRAL.values() for name in names] + ["reba_load", "reba_coupling", "reba_activity"]
-    keys = sum(scores.line(name).astype(np.int64) * 8**place for place, name in enumerate(lines))
-    _, first, kind = np.unique(keys, return_index=True, return_inverse=True)
-    kinds, rows = found.take(first), []
-    for part, change in CORRECTIONS.items():
-        score = reba(kinds.supposing(change.entries))["reba"][ASSUMED][kind]
-        drop = float(np.average(scores.total - score, weights=weights))
-        if drop > 0:
-            advice = ": ".join(filter(None, (change.what, change.how)))
+def advice_for(frame: Findings) -> dict[str, Advice]:
+    """For each part that is plainly strained in this one frame. A slight lean, or arms that hang, are not."""
+    line = {key.removeprefix("reba_"): int(values[ASSUMED, 0]) for key, values in reba(frame).items()}
+    angle = {name: float(values[0]) for name, values in frame.posture.angle.items()}
+    side = max(SIDES, key=lambda side: (line[side], line[f"{side}_upper_arm"]))
+    trunk, arm, elbow = angle["trunk_flexion"], angle[f"{side}_upper_arm_flexion"], angle[f"{side}_elbow_flexion"]
+    overhead, hanging = arm - max(trunk, 0) > 80, trunk > 20 and abs(arm - trunk) < 30
+    sits, kneels = frame.sitting[ASSUMED, 0] == 1, frame.posture.sign["kneeling"][0] == 1
+    looks_up = frame.flexion("neck")[0] < -frame.limits.neck_extension_deg
+    options = {
+        "trunk": [
+            (trunk > 20 and not overhead, "Keep the back upright", "raise the work, and bring it close"),
+            (trunk > 20, "Keep the back upright", "let the worker get closer to the work"),
+            (line["trunk_turned"], "Do not twist or lean sideways", "put the work straight in front"),
+            (trunk < -10 and not sits, "Do not lean back", "lower the work, or give a platform"),
+            (frame.entered("reba_trunk")[0] > 2, "Keep the back upright and untwisted", ""),
+        ],
+        "neck": [
+            (
+                looks_up and trunk > 20,
+                "Keep the head in line with the back",
+                "raise the work, so as not to look up from a bend",
+            ),
+            (looks_up, "Do not look up", "lower what must be seen"),
+            (angle["neck_flexion"] > 20, "Do not look down", "raise or tilt what must be seen"),
+            (line["neck"] > 1, "Keep the head straight", "put what must be seen in front"),
+        ],
+        "legs": [
+            (kneels, "Do not kneel", "raise the work off the floor"),
+            (line["legs_position"] > 1, "Stand on both legs", "give the worker a firm, level place for the feet"),
+            (
+                line["legs"] > 1 and frame.posture.sign["walking"][0] != 1,
+                "Stand without squatting",
+                "raise the work, or give a seat",
+            ),
+        ],
+        "upper_arm": [
+            (overhead, "Keep the hands below the shoulders", "lower the work, or give a platform"),
+            (hanging and arm > 45, "Do not reach down and out", "raise the work, and bring it close"),
+            (line[f"{side}_upper_arm"] > 2, "Keep the elbows by the sides", "bring the work closer, near elbow height"),
+        ],
+        "lower_arm": [
+            (elbow > 100, "Work with the elbows near a right angle", "lower the work, or move it further away")
+        ],
+        "wrist": [(line[f"{side}_wrist"] > 1, "Keep the wrists straight", "change the handle, or turn the work")],
+        "load": [(line["load"], "Bring the load or force under 5 kg, without jerks", "use an aid, or split it")],
+        "coupling": [(line["coupling"], "Give the load good handles", "")],
+        "activity": [(line["activity"], "Break up holds, repetition and sudden moves", "vary the task")],
+    }
+    first = {part: next((Advice(*words) for holds, *words in own if holds), None) for part, own in options.items()}
+    return {part: advice for part, advice in first.items() if advice}
+
+
+def corrections(found: Findings, worst: Findings, rescoring: Rescoring) -> list[Correction]:
+    """The single corrections of the `worst` frame that lower the job's score, best first."""
+    scores, weights, rows = REBA.scores(found), found.duration_s * found.scored, []
+    for part, advice in advice_for(worst).items():
+        after = rescoring.scores(_CORRECTED[part])
+        if (job_score := found.counting.highest(after)) < scores.job_score:
+            drop = float(np.average(scores.measured["reba"][ASSUMED] - after, weights=weights))
+            words = ": ".join(filter(None, advice))
             rows.append(
-                Correction(part=part, advice=advice, job_score=int(scores.sustain(score).max()), mean_drop=drop)
+                Correction(
+                    part=part, advice=words, what=advice.what, how=advice.how, job_score=job_score, mean_drop=drop
+                )
             )
     return sorted(rows, key=lambda row: (row["job_score"], -row["mean_drop"]))
 
 
-def driving_part(found: Findings) -> str | None:
-    """For one frame: the body part whose correction would lower REBA most; None if every part is neutral."""
-    sheet = reba(found)
+def driving_part(frame: Findings) -> str | None:
+    """The plainly strained body part whose correction would lower this frame's score most, if any would."""
+    sheet = reba(frame)
     excess = {part: max(sheet[name][ASSUMED, 0] - 1 for name in names) for part, names in _NEUTRAL.items()}
     after = {
-        part: reba(found.supposing(CORRECTIONS[part].entries))["reba"][ASSUMED, 0] for part in _NEUTRAL if excess[part]
+        part: reba(frame.supposing(_NEUTRAL[part]))["reba"][ASSUMED, 0]
+        for part in advice_for(frame)
+        if part in _NEUTRAL
     }
-    return min(after, key=lambda part: (after[part], -excess[part], -PART_RANGES[part]), default=None)
-
-
-def best_question(found: Findings) -> str | None:
-    """For one frame: the entry that, once given, would narrow REBA's range most."""
-
-    def width(findings: Findings) -> int:
-        score = reba(findings)["reba"][:, 0]
-        return int(score[MOST] - score[LEAST])
-
-    known = {"load": found.load_kg()[LEAST] == found.load_kg()[MOST]}
-    known["sitting"] = found.sitting[LEAST] == found.sitting[MOST]
-    known |= {
-        name: found.flag(name, f"arms_{sign}", f"body_{sign}")[LEAST] == 1
-        for name, sign in (("held_still", "held"), ("repeated", "repeated"))
-    }
-    known["wrist_flexion_deg"] = np.isfinite(found.wrist_flexion("left")[0] + found.wrist_flexion("right")[0])
-    known["shoulders_raised"] = np.isfinite(sum(found.posture.sign[name] for name in both_sides("shoulder_raised")))
-    still_open = [name for name in QUESTIONS if np.isnan(found.entered(name)[0]) and not known.get(name, [False])[0]]
-    widths = {name: width(found.supposing(QUESTIONS[name][1])) for name in still_open}
-    return min((name for name in widths if widths[name] < width(found)), key=widths.__getitem__, default=None)
+    lower = [part for part in after if after[part] < sheet["reba"][ASSUMED, 0]]
+    return min(lower, key=lambda part: (after[part], -excess[part], -PART_RANGES[part]), default=None)

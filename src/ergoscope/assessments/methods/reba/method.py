@@ -11,6 +11,7 @@ from ergoscope.assessments.posture.worksheet import Groups, Lines
 class Reba(PostureMethod):
     name, label, order = "reba", "REBA", 10
     title = "Rapid Entire Body Assessment (Hignett and McAtamney 2000)"
+    scope = "weighs the whole body, so one strained part moves it little"
     levels = (
         Level(1, 1, "Negligible risk", "No action is needed", 0),
         Level(2, 3, "Low risk", "Action may be needed", 1),

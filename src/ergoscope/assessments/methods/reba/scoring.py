@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from ergoscope.assessments.posture.bounds import Sheet, banded, maybe, negated, table
+from ergoscope.assessments.posture.bounds import Sheet, banded, look_up, maybe, negated, table
 from ergoscope.assessments.posture.findings import Findings, prefixed
 from ergoscope.data.arrays import Array
 from ergoscope.data.skeleton import SIDES
@@ -26,21 +26,21 @@ PART_RANGES = {"trunk": 5, "neck": 3, "legs": 4, "upper_arm": 6, "lower_arm": 2,
 
 def combine(parts: Mapping[str, Array]) -> Sheet:
     """The totals from the scores of the trunk, neck, legs and one arm, and of load, coupling and activity."""
-    table_a = TABLE_A[parts["trunk"], parts["neck"], parts["legs"]]
-    table_b = TABLE_B[parts["upper_arm"], parts["lower_arm"], parts["wrist"]]
+    table_a = look_up(TABLE_A, parts["trunk"], parts["neck"], parts["legs"])
+    table_b = look_up(TABLE_B, parts["upper_arm"], parts["lower_arm"], parts["wrist"])
     score_a, score_b = table_a + parts["load"], table_b + parts["coupling"]
-    score_c = TABLE_C[score_a, score_b]
+    score_c = look_up(TABLE_C, score_a, score_b)
     totals = {"table_a": table_a, "score_a": score_a, "table_b": table_b, "score_b": score_b, "score_c": score_c}
     return totals | {"": score_c + parts["activity"]}
 
 
 def reba(found: Findings) -> Sheet:
     """Every line of the worksheet. Each arm is scored whole, and the result is that of the worse side."""
-    posture, limits = found.posture, found.limits
+    limits = found.limits
     upright = min(limits.upright_deg, 19.8)
     sheet = {
-        "trunk_position": banded(*posture.of("trunk_flexion"), [-20, -upright, upright, 20, 60], [3, 2, 1, 2, 3, 4]),
-        "neck_position": banded(*posture.of("neck_flexion"), [-limits.neck_extension_deg, 20], [2, 1, 2]),
+        "trunk_position": found.spine("trunk", [-20, -upright, upright, 20, 60], [3, 2, 1, 2, 3, 4]),
+        "neck_position": found.spine("neck", [-limits.neck_extension_deg, 20], [2, 1, 2]),
     }
     for part in ("trunk", "neck"):
         sheet[f"{part}_turned"] = found.turned(part, "twist") | found.turned(part, "side_bend")
@@ -60,7 +60,7 @@ def reba(found: Findings) -> Sheet:
     for side in SIDES:
         arm = prefixed("upper_arm", found.upper_arm(side)) | {
             "lower_arm": found.lower_arm(side),
-            "wrist_position": banded(*found.wrist_flexion(side), [-15, 15], [2, 1, 2]),
+            "wrist_position": banded(found.wrist_flexion(side), [-15, 15], [2, 1, 2]),
             "wrist_turned": found.wrist_deviated(side) | found.wrist_twisted(side),
         }
         arm["wrist"] = arm["wrist_position"] + arm["wrist_turned"]
