@@ -138,7 +138,8 @@ def test_what_an_earlier_version_saved_opens_whole(version, tmp_path):
     summary, expected = ergoscope.rescore(folder / "study"), json.loads((folder / "expected.json").read_text())
     assert {key: summary[key] for key in expected} == expected
     (signed,) = summary["revisions"]
-    assert (signed["superseded_by"], signed["fingerprint"]) == (
+    assert signed["superseded_by"] == "scoring rules"
+    assert signed["fingerprint"] == load_study(folder / "study").fingerprint
         "scoring rules",
         load_study(folder / "study").fingerprint,
     )
