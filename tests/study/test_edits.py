@@ -140,9 +140,6 @@ def test_what_an_earlier_version_saved_opens_whole(version, tmp_path):
     (signed,) = summary["revisions"]
     assert signed["superseded_by"] == "scoring rules"
     assert signed["fingerprint"] == load_study(folder / "study").fingerprint
-        "scoring rules",
-        load_study(folder / "study").fingerprint,
-    )
     assert load_model(folder / "windows").predict(Example("", imu=moving(7, ["sawing"], 9, ["wrist"])[0])).labels == [
         "sawing"
     ]

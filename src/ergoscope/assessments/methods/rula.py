@@ -85,8 +85,8 @@ class Rula(PostureMethod):
     levels = (
         Level(1, 2, "Acceptable", "Fine unless held or repeated for long", 0),
         Level(3, 4, "Investigate", "Change may be needed", 1),
-        Level(5, 6, "Change soon", "Investigate and change soon", 3),
-        Level(7, 7, "Change at once", "Investigate and change at once", 4),
+        Level(5, 6, "Change soon", "Investigate further", 3),
+        Level(7, 7, "Change at once", "Investigate now", 4),
     )
     part_ranges = PART_RANGES
 
