@@ -8,6 +8,7 @@ import ergoscope
 from ergoscope.formats.skeleton_table import write_skeletons
 from ergoscope.simulate.jobs import packing_job
 from tests.bodies import body, seconds
+from tests.lifting import one_lift
 from tests.programs import eventually, free_port, listening
 
 
@@ -40,6 +41,18 @@ def test_jobs_are_ranked_and_the_doubtful_come_first(plant, tmp_path):
     assert [one["file"] for one in result["recordings"] if one["problem"]] == ["broken.bvh"]
     assert {"pack0_csv", "pack0_parquet", "index.html"} <= {path.name for path in (tmp_path / "out").iterdir()}
     assert openpyxl.load_workbook(tmp_path / "out/jobs.xlsx")["jobs"]["B4"].data_type == "s"
+
+
+def test_lifts_and_heavy_forces_are_not_ranked_low(tmp_path):
+    for name in ("unweighed", "weighed"):
+        write_skeletons(tmp_path / f"{name}.parquet", [one_lift()])
+    for name, bend in (("stooped", 70), ("cart", 0)):
+        write_skeletons(tmp_path / f"{name}.parquet", [body(seconds(5), trunk_flexion=bend, neck_flexion=30)])
+    (tmp_path / "manifest.csv").write_text("file,load,lift_load\nweighed.parquet,,20 kg\ncart.parquet,60 kg,\n")
+    jobs = ergoscope.batch(tmp_path, tmp_path / "out", workers=1)["jobs"]
+    order = [(job["rank"], job["job"].removesuffix(".parquet")) for job in jobs]
+    assert order == [(None, "cart"), (1, "weighed"), (2, "unweighed"), (3, "stooped")]
+    assert jobs[3]["medium_or_worse_min_per_day"] > jobs[2]["medium_or_worse_min_per_day"]
 
 
 def finished(out):

@@ -4,9 +4,9 @@ from scipy.stats import ttest_ind
 
 import ergoscope
 from ergoscope.assessments.changes import margin_between
-from tests.assessments.test_lifts import STOOP, one_lift
 from tests.bodies import body, seconds, without
 from tests.documents import html_text
+from tests.lifting import STOOP, one_lift
 
 
 @pytest.fixture

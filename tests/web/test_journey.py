@@ -131,6 +131,12 @@ def test_the_other_screens(page, serve, study):
     page.keyboard.press("Tab")
     expect(page.locator(".event summary").first).to_contain_text("limit 0.0 kg, by the reach")
     snap(page, "lifts")
+    page.locator("#stage").click()
+    for key in ("Home", *["Shift+ArrowRight"] * 8, "i", "Shift+ArrowRight", "o"):
+        page.keyboard.press(key)
+    found = page.locator(".event").count()
+    page.click("text=Add the selected span as a lift")
+    expect(page.locator(".event")).to_have_count(found + 1)
 
     page.click(".logo")
     snap(page, "start")

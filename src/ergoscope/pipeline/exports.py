@@ -60,6 +60,7 @@ def _overview(assessed: AssessedStudy) -> dict[str, pl.DataFrame]:
         "job": [{"item": name, "value": "" if value is None else str(value)} for name, value in about.items()],
         "scores": [
             {"method": one.label, "score": one.value, "min": one.min, "max": one.max, "level": one.level}
+            | {"low": one.low, "high": one.high}
             for one in headlines
         ],
         "exposure": [
