@@ -132,3 +132,10 @@ def test_advice_follows_the_posture():
 def test_a_short_clip_is_said_not_to_stand_for_a_day():
     notices = [" ".join(ergoscope.assess(body(seconds(length_s, 2))).notices) for length_s in (20, 700)]
     assert ["too short to stand for a day" in words for words in notices] == [True, False]
+
+
+@pytest.mark.parametrize(("bend", "said"), [(10, False), (45, True)])
+def test_losing_the_worker_in_a_bend_is_said(bend, said):
+    skeleton = body(seconds(10), trunk_flexion=bend)
+    skeleton.confidence[80:110] = 0
+    assert any("lost from view in a bend" in words for words in ergoscope.assess(skeleton).notices) == said

@@ -20,11 +20,13 @@ from ergoscope.assessments.registry import methods
 from ergoscope.assessments.task import Span
 from ergoscope.assessments.verdict import FORCE, Governing, excessive_force, governing
 from ergoscope.data.recording import Recording
+from ergoscope.data.series import gap_after
 from ergoscope.data.timeline import is_part_of
 from ergoscope.risk.measurement import Measurements
 
 LEAD = REBA
 """The method that heads the report, colours the skeleton and ranks steps and jobs."""
+_BENT_DEG = 30
 
 
 @dataclass(frozen=True)
@@ -119,6 +121,17 @@ class Assessment:
         time_s = found.time_s[found.scored] if (found := self.job.findings) else np.zeros(0)
         spans = self.job.entries.task.span
         return [span for span in spans if not np.ptp(np.searchsorted(time_s, [span.start - 1e-6, span.end - 1e-6]))]
+
+    @cached_property
+    def lost_in_a_bend_s(self) -> list[float]:
+        """The times at which the worker, bent over, goes out of sight for a while."""
+        if (found := self.job.findings) is None:
+            return []
+        seen = np.flatnonzero(found.posture.scored)
+        gaps = np.flatnonzero(gap_after(found.time_s[seen])[:-1])
+        edges = seen[np.stack([gaps, gaps + 1])]
+        bent = (found.posture.angle["trunk_flexion"][edges] > _BENT_DEG) & found.scored[edges]
+        return found.time_s[edges[0, bent.any(0)]].tolist()
 
     @cached_property
     def explanation(self) -> Explanation | None:

@@ -7,7 +7,7 @@ from ergoscope.assessments.entries import overridable
 from ergoscope.assessments.job import Job
 from ergoscope.data.blocks import Block, Card, Columns, Paragraph, Section, Signature, Table
 from ergoscope.data.quantities import clock
-from ergoscope.data.text import Text, between, soft, strong, tag
+from ergoscope.data.text import Text, between, note, soft, strong, tag
 from ergoscope.risk.thresholds import MEANINGS
 
 MOST_PEOPLE = 12
@@ -32,16 +32,15 @@ def section(assessment: Assessment) -> Section:
 def _inputs(why: Explanation) -> Card:
     rows: list[list[Text]] = [
         [
-            row["name"],
+            [row["name"], note(row["value"])] if row["value"] else row["name"],
             tag(row["status"]),
-            row["value"],
             f"{row['known_share']:.0%}",
             f"{row['estimated_share']:.0%}" if row["estimated_share"] else "",
             soft(row["assumption"] if row["known_share"] + row["estimated_share"] < 0.998 else ""),
         ]
         for row in why.inputs
     ]
-    return Card([Table(["", "", "", "Known", "Estimated", "Else assumed"], rows, left=3, wide=2)], "Inputs")
+    return Card([Table(["", "", "Known", "Estimated", "Else assumed"], rows, left=2, wide=0)], "Inputs")
 
 
 def _bounds(assessment: Assessment) -> Card:

@@ -40,6 +40,9 @@ def notices(assessment: Assessment) -> list[Notice]:
     if job.findings and job.scored_share < WELL_SCORED:
         text = "The worker may be absent or hidden in the rest, and worse postures may lie there."
         found.append(Notice(f"Only {job.scored_share:.0%} of the recording is scored.", text))
+    if lost_s := assessment.lost_in_a_bend_s:
+        times = ", ".join(map(clock, lost_s[:3])) + f" and {len(lost_s) - 3} more times" * (len(lost_s) > 3)
+        found.append(Notice("The worker is lost from view in a bend.", f"A worse posture may follow {times}."))
     if job.findings and not job.recording.is_still and not job.is_a_fair_sample:
         text = "Its minutes an hour and a day may be far off. Record three whole cycles and a minute, or ten minutes."
         found.append(Notice(f"{duration(job.scored_s)} is too short to stand for a day.", text))
