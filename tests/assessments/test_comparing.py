@@ -43,6 +43,12 @@ def test_entered_against_assumed_is_not_comparable_and_is_said_first(compare):
     assert "better" not in found["text"]
 
 
+def test_dismissing_a_lift_is_no_improvement(compare):
+    found = compare(lifting("15kg"), lifting("15kg", task={"lift": {"3.6": {"dismissed": True}}}))
+    assert found["verdict"] == "not comparable"
+    assert ("Dismissed lifts", "0", "1") in found["assumptions"]
+
+
 def test_one_worse_figure_outweighs_a_better_one(compare):
     found = compare(lifting("12kg", lifts_per_min=1), lifting("9kg", lifts_per_min=12))
     assert {change["verdict"] for change in found["changes"]} >= {"better", "worse"}

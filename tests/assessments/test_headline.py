@@ -96,6 +96,11 @@ def test_a_question_gives_the_score_that_its_answer_does(seed):
         )
 
 
+def test_a_load_that_is_not_entered_is_always_asked_about():
+    asked = ergoscope.assess(body()).summary["questions"][0]
+    assert (asked["entry"], asked["score"]) == ("load", 1)
+
+
 def test_hidden_legs_are_scored_from_their_estimate():
     crouch = {"trunk_flexion": 50, "knee_flexion": 100}
     seen, hidden = ergoscope.assess(body(**crouch)), ergoscope.assess(without(body(**crouch), "knee", "ankle"))

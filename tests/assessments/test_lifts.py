@@ -3,7 +3,10 @@
 import pytest
 
 import ergoscope
+from ergoscope.assessments.assessment import assess
+from ergoscope.assessments.entries import Entries, Exclude
 from ergoscope.simulate.jobs import packing_job, walking
+from ergoscope.study.store import load_study
 from tests.bodies import body, seconds, without
 from tests.lifting import HOLDING, IDLE, SQUAT, STOOP, moving, one_lift
 
@@ -59,6 +62,29 @@ def test_a_load_entered_for_one_lift_reaches_the_posture_methods():
     assert "No load was entered" not in own._repr_html_()
 
 
+def test_a_load_for_part_of_a_lift_counts_from_its_origin():
+    part = ergoscope.assess(one_lift(), task={"span": [{"start": 4.2, "end": 6, "load": "15kg"}]}).summary
+    whole = ergoscope.assess(one_lift(), load="15kg").summary
+    assert (part["reba"]["score"], part["lifting"]["lifts"][0]) == (
+        whole["reba"]["score"],
+        whole["lifting"]["lifts"][0],
+    )
+
+
+@pytest.mark.parametrize("entry", [{"load_left": "1kg"}, {"shock": True}, {"one_leg": True}, {"sitting": True}])
+def test_an_entry_can_put_a_lift_outside_the_equation(entry):
+    given = entry if "load_left" in entry else entry | {"load": "1kg"}
+    assert all(lift["outside_scope"] and lift["severity"] >= 2 for lift in lifts(one_lift(), **given))
+
+
+@pytest.mark.parametrize(("end_s", "count", "notices"), [(3.7, 2, 0), (5, 1, 1)])
+def test_a_lift_goes_only_with_all_its_time_and_its_entries_are_then_named(end_s, count, notices, tmp_path):
+    study = load_study(ergoscope.assess(one_lift(), task={"lift": {"3.6": {"load": "9kg"}}}).save(tmp_path / "s"))
+    left_out = Exclude(kind="exclude", start_s=3, end_s=end_s)
+    handling = assess(study.recording, Entries(study.task, exclusions=[left_out])).job.handling
+    assert (len(handling.lifts), len(handling.unused_s)) == (count, notices)
+
+
 def test_a_load_without_a_lift_applies_throughout_and_says_so():
     result = ergoscope.assess(body(trunk_flexion=40), lift_load="15kg")
     assert result.headlines["reba"] == ergoscope.assess(body(trunk_flexion=40), load="15kg").headlines["reba"]
@@ -105,5 +131,6 @@ def test_a_real_lift_of_a_second_sets_the_headline(shared):
 
 
 def test_a_real_crouch_behind_a_box_is_high_and_its_lifts_are_not_green(shared):
-    found = real(shared, "Picking", load="10kg").headlines
-    assert (found["reba"].value >= 9, found["niosh"].severity >= 2) == (True, True)
+    found = real(shared, "Picking", load="10kg").summary
+    assert found["reba"]["score"] >= 9
+    assert min(lift["severity"] for lift in found["lifting"]["lifts"]) >= 2

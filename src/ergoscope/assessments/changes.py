@@ -56,7 +56,9 @@ def _headline_direction(old: Headline | None, new: Headline | None, exact: bool)
 
 
 def headline_change(old: Headline | None, new: Headline | None, exact: bool) -> Change:
-    before, after = (one.text if one else "–" for one in (old, new))
+    before, after = (
+        "not found" if not one else one.level.lower() if one.value is None else one.text for one in (old, new)
+    )
     label = next(one.label for one in (old, new) if one)
     return Change(label=label, before=before, after=after, margin=None, verdict=_headline_direction(old, new, exact))
 

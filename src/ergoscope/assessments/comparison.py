@@ -89,11 +89,17 @@ def _not_comparable(before: Assessment, after: Assessment, exact: bool) -> list[
         for name in own
         if name not in assumed[1 - number]
     ]
+    if exact and _assessed(before) != _assessed(after):
+        reasons.append("The recording is the same, but other lifts or other time are left out.")
     return reasons + [
         f"Only {side.job.scored_share:.0%} of the recording is scored {when}."
         for when, side in zip(SIDES, (before, after))
-        if side.job.scored_share < WELL_SCORED and not (exact and before.job.scored_s == after.job.scored_s)
+        if side.job.scored_share < WELL_SCORED and not exact
     ]
+
+
+def _assessed(side: Assessment) -> tuple[float, list[float]]:
+    return side.job.scored_s, [one.lift.start_s for one in side.job.handling.lifts]
 
 
 def _assumptions(side: Assessment) -> Mapping[str, str]:
@@ -108,7 +114,9 @@ def _assumptions(side: Assessment) -> Mapping[str, str]:
         "Hours a day": job.hours_per_day,
         "Overrides": len(entries.overrides),
         "Excluded spans": len(entries.exclusions),
-        "Time scored": f"{round(job.scored_share, 1):.0%}",
+        "Dismissed lifts": len(job.handling.dismissed),
+        "Added lifts": sum(one.entries.end is not None for one in job.handling.lifts),
+        "Time scored": f"about {round(job.scored_share, 1):.0%}",
     }
     for method in methods():
         own = entries.task.section(method.key) or ()

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import compress, pairwise
 from typing import Any
 
 import numpy as np
@@ -107,6 +107,13 @@ class Handling:
         result["counts"][ends] = 1
         return result | {"lift_load": loads}
 
+    def heaviest_in_each_lift(self, held_kg: Array, time_s: Array) -> Array:
+        """For the frames of a lift that have less than its heaviest, that load; NaN elsewhere."""
+        result = np.full(len(time_s), np.nan, np.float32)
+        for first, last in nearest(time_s, np.array([one.lift[:2] for one in self.lifts]).reshape(-1, 2)).tolist():
+            result[first : last + 1] = np.fmax.reduce(held_kg[first : last + 1])
+        return np.where(result > np.nan_to_num(held_kg), result, np.float32(np.nan))
+
 
 def handling_of(finder: LiftFinder, entries: Mapping[float, LiftEntries], scored: Array) -> Handling:
     time_s = finder.hands.time_s
@@ -128,7 +135,9 @@ def handling_of(finder: LiftFinder, entries: Mapping[float, LiftEntries], scored
     every = [
         EnteredLift(lift, LiftEntries.model_construct(**own), at_s) for lift, own, at_s in zip(lifts, given, keys_s)
     ]
-    every = [one for one, frame in zip(every, nearest(time_s, spans[:, 0])) if scored[frame]]
+    seen = [scored[first : last + 1].any() for first, last in nearest(time_s, spans)]
+    unused_s += [one.key_s for one, own, is_seen in zip(every, given, seen) if own and not is_seen]
+    every = list(compress(every, seen))
     kept = [one for one in every if not one.entries.dismissed]
     return Handling(kept, _holds(finder, kept), [one for one in every if one.entries.dismissed], unused_s)
 

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+import numpy as np
+
 from ergoscope.assessments.entries import Entries
 from ergoscope.assessments.handling import Handling, handling_of
 from ergoscope.assessments.posture.findings import Findings
@@ -59,8 +61,12 @@ class Job:
 
     @cached_property
     def _worker(self) -> Findings | None:
-        found = self._entered
-        return found and replace(found, entries=self.handling.with_loads(found.entries, found.time_s))
+        if (found := self._entered) is None:
+            return None
+        entries = self.handling.with_loads(found.entries, found.time_s)
+        # A load that is entered for part of a lift was in the hands from its origin to its destination.
+        whole = self.handling.heaviest_in_each_lift(replace(found, entries=entries).held_kg(), found.time_s)
+        return replace(found, entries=entries | {"lift_load": np.fmax(entries["lift_load"], whole)})
 
     @property
     def findings(self) -> Findings | None:

@@ -8,6 +8,7 @@ import numpy as np
 from ergoscope.assessments.entries import overridable
 from ergoscope.assessments.job import Job
 from ergoscope.assessments.methods.reba import REBA
+from ergoscope.assessments.posture.bounds import ASSUMED
 from ergoscope.assessments.posture.findings import Findings
 from ergoscope.assessments.posture.method import FilledWorksheet
 from ergoscope.assessments.posture.scores import APART_S
@@ -61,7 +62,7 @@ def worst_postures(found: Findings) -> list[int]:
         alike = kind == kind[chosen[-1]]
         starts, stops = runs(alike & (scores.total >= top - 1), time_s)
         near = np.searchsorted(time_s, [time_s[starts] - APART_S, time_s[stops - 1] + APART_S + 1e-6])
-        free &= ~cover(near[0], near[1], len(free)) & ~alike & (scores.total > 1)
+        free &= ~cover(near[0], near[1], len(free)) & ~alike & (scores.total > 1) & _count_in_all(found)
     chosen[0] = int(scores.source(np.array(chosen[:1]))[0])
     for own in (method.scores(found) for method in posture_methods()):
         if own.total[chosen].max() < own.job_score:
@@ -69,12 +70,17 @@ def worst_postures(found: Findings) -> list[int]:
     return chosen
 
 
+def _count_in_all(found: Findings) -> Array:
+    """The frames in which no method takes its worksheet from a frame nearby."""
+    each = (method.scores(found) for method in posture_methods())
+    return np.logical_and.reduce([own.total == own.measured[own.name][ASSUMED] for own in each])
+
+
 def _typical(found: Findings, frames: Array) -> int:
-    """Near the middle of their longest run, and if it can be, one whose own worksheets all count."""
-    starts, stops = runs(frames, found.time_s)
-    run = np.arange(starts[(stops - starts).argmax()], stops[(stops - starts).argmax()])
-    borrowed = sum(method.scores(found).source(run) != run for method in posture_methods())
-    return int(run[(np.abs(run - run.mean()) + len(run) * borrowed).argmin()])
+    """The middle of their longest run, and if it can be, one whose own worksheets all count."""
+    own = frames & _count_in_all(found)
+    starts, stops = runs(own if own.any() else frames, found.time_s)
+    return int(starts[longest := (stops - starts).argmax()] + stops[longest] - 1) // 2
 
 
 def pinned_frames(job: Job, found: Findings) -> list[int]:

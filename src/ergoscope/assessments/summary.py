@@ -15,7 +15,7 @@ from ergoscope.assessments.postures import OverrideRow
 from ergoscope.assessments.registry import methods
 from ergoscope.assessments.steps import ActionRow, CycleFigures
 from ergoscope.assessments.unmeasured import InclinationRow, InferredRisk
-from ergoscope.assessments.verdict import Governing
+from ergoscope.assessments.verdict import Governing, excessive_force
 
 SCORING_VERSION = 2
 """It rises whenever the same recording and entries give other figures."""
@@ -73,6 +73,7 @@ class Explained(TypedDict, total=False):
     driving_part: str | None
     load_statement: str
     load_entered: bool
+    force_too_heavy: bool
     narrow_by: FirstQuestion | None
     questions: list[Question]
     inputs: list[InputRow]
@@ -155,6 +156,7 @@ def _explained(why: Explanation) -> Explained:
         driving_part=why.driving_part,
         load_statement=why.loads.statement,
         load_entered=bool(why.loads.text),
+        force_too_heavy=excessive_force(why.loads) is not None,
         narrow_by=FirstQuestion(entry=first, words=ASSUMPTIONS[first].words) if first else None,
         questions=why.questions,
         inputs=why.inputs,

@@ -22,10 +22,15 @@ def excessive_force(loads: Loads) -> tuple[Headline, Notice] | None:
     if max(loads.most_kg, loads.most_push_kg) <= HEAVIEST_KG:
         return None
     pushed = loads.most_push_kg > loads.most_kg
-    what, value = ("Push, N", round(loads.most_push_n)) if pushed else ("Load, kg", round(loads.most_kg, 1))
+    what, value = ("Push, N", round(loads.most_push_n)) if pushed else ("Load, kg", round(loads.most_kg, 2))
     words = f"A push or pull of {value} N" if pushed else f"A load of {value:g} kg"
     headline = Headline(
-        what, value, "Too heavy for the posture scores", 3, "Assess the force itself", digits=int(value != round(value))
+        what,
+        value,
+        "Too heavy for the posture scores",
+        3,
+        "Assess the force itself",
+        digits=2 * (value != round(value)),
     )
     text = (
         "They score all forces above 10 or 20 kg alike, so they understate this one, however low they read. "
@@ -35,14 +40,16 @@ def excessive_force(loads: Loads) -> tuple[Headline, Notice] | None:
 
 
 def governing(headlines: Mapping[Method, Headline], others: Mapping[str, Headline]) -> Governing | None:
-    """Of equally severe findings, one of the `others` governs, and then the first method's."""
+    """Of equally severe findings, one that scores no posture governs, and then the first method's."""
     every = [*others.items(), *((method.name, headline) for method, headline in headlines.items())]
     if not every:
         return None
-    name, top = max(every, key=lambda pair: pair[1].severity)
+    name, top = max(every, key=lambda pair: (pair[1].severity, not pair[1].exposure))
     milder = {method: one for method, one in headlines.items() if 0 <= one.severity < top.severity}
+    equal = [one.label for _, one in every if one.severity == top.severity > 1 and one is not top]
+    also = f" As severe: {', '.join(equal)}." * bool(equal)
     if not milder:
-        return Governing(name, top, "No method finds more." if len(every) > 1 else "")
+        return Governing(name, top, f"No method finds more.{also}" if len(every) > 1 else "")
     reasons = [f"{one.label} {method.scope}" for method, one in milder.items() if method.scope]
     why = f" {'; '.join(reasons)}." if reasons else ""
-    return Governing(name, top, f"It is the most severe finding, and a milder one does not cancel it.{why}")
+    return Governing(name, top, f"It is the most severe finding, and a milder one does not cancel it.{also}{why}")

@@ -8,7 +8,6 @@ from ergoscope.assessments.assessment import LEAD
 from ergoscope.assessments.job import WELL_SCORED
 from ergoscope.assessments.method import Headline
 from ergoscope.assessments.summary import VerdictRow, headlines_in
-from ergoscope.assessments.verdict import FORCE
 from ergoscope.batches.manifest import Item
 from ergoscope.study.assessed import Summary
 
@@ -82,7 +81,7 @@ class JobTotals:
         verdicts = [verdict for clip in clips if (verdict := clip["verdict"])]
         unweighed = any("lifting" in clip and clip["lifting"]["worst"] and not clip["load_entered"] for clip in clips)
         flags = {
-            "its force is beyond the posture scores": any(verdict["method"] == FORCE for verdict in verdicts),
+            "its force is beyond the posture scores": any(clip.get("force_too_heavy") for clip in clips),
             f"{len(files) - len(clips)} of its files failed": len(clips) < len(files),
             f"only {share:.0%} of its time is scored": bool(clips) and share < WELL_SCORED,
             "photos show no time": any(clip["source"]["kind"] == "photo" for clip in clips),

@@ -79,7 +79,7 @@ def say_summary(summary: "Summary", folder: Path) -> None:
     if "load_statement" in summary:
         say(f"{summary['scored_share']:.0%} of the time is scored.", summary["load_statement"])
         for asked in summary["questions"][:2]:
-            say(f"{asked['question']} {asked['effect']}")
+            say(f"For {summary['headlines'][0]['label']}: {asked['question']} {asked['effect']}")
     if summary["cycles"]["count"]:
         say(f"The cycle takes {summary['cycles']['median_s']:.1f} s, the median of {summary['cycles']['count']}.")
     say(f"Report: {folder / 'report.html'}")

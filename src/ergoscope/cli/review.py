@@ -44,7 +44,12 @@ def compare(
     found = ergoscope.compare(**given)
     say(
         " ".join(verdict_words(found)),
-        *(f"{row['label']} goes from {row['before']} to {row['after']}." for row in found["changes"]),
+        *(
+            (
+                "{label} stays {after}." if row["before"] == row["after"] else "{label} goes from {before} to {after}."
+            ).format(**row)
+            for row in found["changes"]
+        ),
         f"Report: {output}",
     )
 

@@ -18,7 +18,7 @@ LEAST_TRAVEL_M, SHORTEST_S, LONGEST_S = 0.2, 0.25, 8.0
 _TURN_M, _SETTLED_M, _HIGH_M = 0.12, 0.03, 1.45
 _LOW_M, _GRIPPING_S = 0.55, 0.3
 """A hand that pauses this low may pick up what it then carries at arm's length, where nothing shows it."""
-_FASTEST_M_S, _CLEARLY_SEEN = 0.76, 0.75
+_FASTEST_M_S, _CLEARLY_SEEN, _NEARBY_S = 0.76, 0.75, 4.0
 
 
 class Lift(NamedTuple):
@@ -136,7 +136,7 @@ class LiftFinder:
         hidden = {
             "a hand": self._hidden("wrist", SIDES if hand == BOTH else [SIDES[hand]], span, _CLEARLY_SEEN),
             "the hips": self._hidden("hip", SIDES, span, _CLEARLY_SEEN) or self._gaps[first:last].any(),
-            "a foot": self._hidden("ankle", SIDES, span, SEEN),
+            "a foot": self._hidden("ankle", SIDES, span, SEEN) or self._feet_hidden_nearby(span),
         }
         soon = slice(last, np.searchsorted(time_s, time_s[last] + 0.7))
         return Lift(
@@ -149,6 +149,14 @@ class LiftFinder:
             bool((norm(hands.grip[hand, soon] - hands.grip[hand, last]) < 0.08).all()),
             not (hands.carrying[hand, last] or hands.down[hand, last]),
         )
+
+    def _feet_hidden_nearby(self, span: slice) -> bool:
+        """What hides the feet stays where it is, also in the moments when the pose network thinks that it sees them."""
+        time_s, feet = self._time_s, self.hands.feet
+        around = slice(*np.searchsorted(time_s, [time_s[span][0] - _NEARBY_S, time_s[span][-1] + _NEARBY_S]))
+        here = norm((feet[around] - feet[span.start])[:, :2]) < 0.5
+        unseen = self._skeleton.confidence[around, [JOINT[f"{side}_ankle"] for side in SIDES]].min(1) < SEEN
+        return bool(self._skeleton.from_camera and (unseen & here).sum() > 0.2 * here.sum())
 
     def _hidden(self, part: str, sides: Sequence[str], span: slice, on_camera: float) -> bool:
         """At either end, or for much of the way."""

@@ -11,7 +11,7 @@ from ergoscope.risk.seats import find_sitting
 
 _STRIDE, _STEP_S = 0.1, 1.2
 """In a step, the feet change places by this many leg lengths either way, within this time."""
-_RAISED_FOOT, _HIGHER_THAN_A_STEP = 0.18, 0.38
+_RAISED_FOOT, _HIGHER_THAN_A_STEP, _HIDDEN_S = 0.18, 0.38, 4.0
 
 
 def stance(skeleton: Skeleton, hidden: Array) -> tuple[dict[str, Array], Array]:
@@ -40,6 +40,8 @@ def stance(skeleton: Skeleton, hidden: Array) -> tuple[dict[str, Array], Array]:
     raised = np.abs(ankle[0, :, 2] - ankle[1, :, 2]) / leg * (~sitting & ~kneeling)
     one_leg = _lasting((raised > _RAISED_FOOT) & ~walking, time_s, 0.3) | (raised > _HIGHER_THAN_A_STEP)
     walking &= ~one_leg
+    # Legs that stay bent and out of sight could as well be on a seat.
+    doubtful |= _lasting(hidden & (np.fmax(*bend) > 20), time_s, _HIDDEN_S) & ~sitting & (np.ptp(time_s) > _HIDDEN_S)
     states = {"walking": walking, "sitting": sitting, "kneeling": kneeling, "one_leg": one_leg}
     known = np.isfinite((knee + ankle)[..., 0]).any(0)
     return {name: np.where(known, state, np.float32(np.nan)) for name, state in states.items()}, doubtful

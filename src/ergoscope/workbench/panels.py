@@ -31,7 +31,7 @@ class Panels:
         count, text = len(self.assessed.notices), list[Text](["No score"])
         about = [f"{count} notice{'s' * (count > 1)} under Result" if count else ""]
         if lead:
-            text = [lead.chip, f" {lead.level}"]
+            text = [f"{lead.label} ", lead.chip, f" {lead.level}"]
             about = [
                 lead.range_text and f"likely {lead.range_text}",
                 f"{self.assessment.job.scored_share:.0%} scored",

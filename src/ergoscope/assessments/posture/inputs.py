@@ -33,7 +33,9 @@ def _share(found: Findings, frames: Array) -> float:
 
 def _amounts(values: Array, unit: str) -> str:
     """The least and the most, or one of them if they print alike."""
-    ends = dict.fromkeys(f"{float(f'{end(values):.3g}'):g}" for end in (np.min, np.max) if len(values))
+    ends = dict.fromkeys(
+        f"{round(float(end(values)), 2 * (unit == 'kg')):g}" for end in (np.min, np.max) if len(values)
+    )
     return f"{' to '.join(ends)} {unit}" if ends else ""
 
 
@@ -83,7 +85,7 @@ def _part(share: float) -> str:
 
 def _load_sentence(load: str, share: float, while_held: bool) -> str:
     if share == 1:
-        return f"A load of {load} is applied throughout, also while the hands are empty."
+        return f"A load of {load} is applied throughout{', also while the hands are empty' * (not while_held)}."
     return f"A load of {load} applies {'while it is held, ' * while_held}{_part(share)}."
 
 
@@ -130,7 +132,8 @@ def input_statuses(found: Findings, loads: Loads) -> list[InputRow]:
     shrugs = np.isfinite(np.add(*(posture.sign[name] for name in both_sides("shoulder_raised"))))
     add("shoulders_raised", "Raised shoulders", "no", shrugs, given("shoulders_raised"), never)
     legs = np.isfinite(posture.sign["sitting"])
-    add("legs", "Legs", "standing straight", legs, found.entered("sitting") == 1, posture.estimated["legs"])
+    hidden_leg = np.logical_or(*(posture.estimated[name] for name in both_sides("knee_flexion")))
+    add("legs", "Legs", "standing straight", legs, found.entered("sitting") == 1, hidden_leg)
     for name, entry, kind in (("Static holds", "held_still", "held"), ("Repetition", "repeated", "repeated")):
         flag = found.flag(entry, f"arms_{kind}", f"body_{kind}")
         value = "found" if flag[LEAST][found.scored].any() else ""

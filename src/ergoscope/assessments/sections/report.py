@@ -29,7 +29,7 @@ def notices(assessment: Assessment) -> list[Notice]:
         text = f"No posture is scored from {spans}, and the recording ends at {clock(job.duration_s)}. Check the times."
         found.append(Notice("Some spans apply to nothing.", text))
     if times := ", ".join(map(clock, job.handling.unused_s)):
-        text = f"No lift is found at {times}. Correct the time, or give the lift an end to add it."
+        text = f"No lift is found at {times}, or it is not scored. Correct the time, or add it by giving its end."
         found.append(Notice("Some lifts' entries apply to nothing.", text))
     if job.findings and job.handling.lacks_a_hold(job.findings.entries, job.findings.time_s):
         text = "So it is applied throughout the time that it is entered for. Add the lifts in the workbench."
@@ -45,7 +45,7 @@ def notices(assessment: Assessment) -> list[Notice]:
         found.append(Notice("The worker is lost from view in a bend.", f"A worse posture may follow {times}."))
     if job.findings and not job.recording.is_still and not job.is_a_fair_sample:
         text = "Its minutes an hour and a day may be far off. Record three whole cycles and a minute, or ten minutes."
-        found.append(Notice(f"{duration(job.scored_s)} is too short to stand for a day.", text))
+        found.append(Notice(f"{duration(job.scored_s)} of scored time is too short to stand for a day.", text))
     if not (job.findings or assessment.inferred):
         text = "That needs a measured posture, or a model that knows the risk of each action."
         found.append(Notice("No posture score.", f"{text} It does not mean that the risk is low."))

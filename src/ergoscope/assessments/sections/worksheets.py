@@ -21,7 +21,7 @@ def section(postures: Sequence[AssessedPosture], still: bool) -> Section:
         return Section("The posture", _KEY, cards)
     return Section(
         "Assessed postures",
-        f"The worst posture of each kind, worst first, and any other that a headline rests on. {_KEY}",
+        f"The worst posture, the next worst that are unlike it, and any other that a headline rests on. {_KEY}",
         cards,
     )
 

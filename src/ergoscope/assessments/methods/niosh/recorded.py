@@ -1,6 +1,6 @@
 """The lifting equation for the lifts found in a recording, with what the assessor measured and entered."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -14,6 +14,7 @@ from ergoscope.assessments.methods.niosh.equation import LiftTask
 from ergoscope.assessments.methods.niosh.rows import LiftingFigures, LiftRow, limit_row
 from ergoscope.assessments.posture.findings import Findings
 from ergoscope.data.series import nearest
+from ergoscope.data.skeleton import SIDES
 from ergoscope.data.text import UNKNOWN
 from ergoscope.risk.hands import Place
 
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from ergoscope.assessments.job import Job
 
 _ALIKE_M, RARE_PER_MIN = 0.25, 0.2
+_OUTSIDE = {"uneven": "mostly in one hand", "shock": "jerked", "one_leg": "on one leg", "sitting": "seated or kneeling"}
 QUESTIONS = {
     "duration": "how long the lifting lasts",
     "lifts_per_min": "the lifts a minute over the shift",
@@ -28,11 +30,18 @@ QUESTIONS = {
 }
 
 
-def _task(found: Findings, shared: LiftTask, control: bool | None, one: EnteredLift) -> LiftTask:
-    lift = one.lift
-    first, last = nearest(found.time_s, np.array(lift[:2])).tolist()
-    during = found.take(np.arange(first, last + 1))
-    load_kg = np.fmax.reduce(during.held_kg()) if one.entries.load is None else one.entries.load
+def _during(found: Findings, lifts: Sequence[EnteredLift]) -> list[dict[str, float]]:
+    """The highest of each entry that bears on a lift; NaN where there is none."""
+    left, right = (found.held_kg(side) for side in SIDES)
+    facts = {name: found.entered(name) for name in ("coupling", *_OUTSIDE)} | {"load": found.held_kg()}
+    facts["uneven"] = np.fmax(left, right) > 2 * np.fmin(left, right)
+    table = np.column_stack(list(facts.values()))
+    ends = nearest(found.time_s, np.array([one.lift[:2] for one in lifts]).reshape(-1, 2)).tolist()
+    return [dict(zip(facts, np.fmax.reduce(table[first : last + 1]).tolist())) for first, last in ends]
+
+
+def _task(during: Mapping[str, float], shared: LiftTask, control: bool | None, one: EnteredLift) -> LiftTask:
+    lift, load_kg = one.lift, during["load"] if one.entries.load is None else one.entries.load
     origin, destination = (
         Place(*(found if taped is None else taped for taped, found in zip(*both)))
         for both in zip(one.entries.places(), (lift.origin, lift.destination))
@@ -42,16 +51,20 @@ def _task(found: Findings, shared: LiftTask, control: bool | None, one: EnteredL
         origin=origin,
         destination=destination,
         load_kg=None if np.isnan(load_kg) else round(float(load_kg), 3),
-        coupling=COUPLINGS[int(np.nan_to_num(np.fmax.reduce(during.entered("coupling"))))],
+        coupling=COUPLINGS[int(np.nan_to_num(during["coupling"]))],
         control=lift.pauses if control is None else control,
     )
 
 
-def _row(job: "Job", one: EnteredLift, task: LiftTask, system: equation.System) -> LiftRow:
+def _row(job: "Job", during: Mapping[str, float], one: EnteredLift, task: LiftTask, system: equation.System) -> LiftRow:
     taped = [value is not None for place in one.entries.places() for value in place]
     needed = [0, 1, 4, *([3] if task.control else [])]
     hidden = () if all(taped[at] for at in needed) else one.lift.hidden
-    outside = [*one.lift.outside, *(["over 8 hours a day"] if (job.hours_per_day or 0) > 8 else [])]
+    entered = [words for name, words in _OUTSIDE.items() if during[name] == 1]
+    outside = [
+        *dict.fromkeys([*one.lift.outside, *entered]),
+        *(["over 8 hours a day"] if (job.hours_per_day or 0) > 8 else []),
+    ]
     return {
         "start_s": one.lift.start_s,
         "end_s": one.lift.end_s,
@@ -60,6 +73,7 @@ def _row(job: "Job", one: EnteredLift, task: LiftTask, system: equation.System) 
         "geometry": "estimated" if hidden else "entered" if any(taped) else "measured",
         "outside_scope": "; ".join(outside),
         "hidden": ", ".join(hidden),
+        "added": one.entries.end is not None,
     }
 
 
@@ -70,8 +84,9 @@ def lifting_figures(job: "Job", lifting: Lifting) -> LiftingFigures:
     hours, nowhere = job.hours_per_day or 1, Place(0, 0)
     duration = lifting.duration or ("short" if hours <= 1 else "moderate" if hours <= 2 else "long")
     shared = LiftTask(nowhere, nowhere, None, lifting.lifts_per_min or measured or RARE_PER_MIN, duration)
-    tasks = [_task(job.findings, shared, lifting.control, one) for one in job.handling.lifts]
-    rows = [_row(job, one, task, system) for one, task in zip(job.handling.lifts, tasks)]
+    lifts = list(zip(_during(job.findings, job.handling.lifts), job.handling.lifts))
+    tasks = [_task(during, shared, lifting.control, one) for during, one in lifts]
+    rows = [_row(job, during, one, task, system) for (during, one), task in zip(lifts, tasks)]
     worst = max(range(len(rows)), key=lambda number: _hardness(rows[number]), default=None)
     loaded, if_long = [task for task in tasks if task.load_kg], None
     if worst is not None and lifting.duration is None and duration != "long":

@@ -40,6 +40,7 @@ class LiftRow(LimitRow):
     kind: str
     geometry: str
     outside_scope: str
+    added: bool
     hidden: str
     """What its measurements rest on that was not seen, and has not been taped."""
 
@@ -70,7 +71,7 @@ def limit_row(task: LiftTask, system: System, doubtful: bool = False) -> LimitRo
     start, end = ([round(metres / system.length_m, 1) for metres in at[:2]] for at in (task.origin, task.destination))
     factor = {name: round(value, 3) for name, value in governing.multipliers.items()}
     return LimitRow(
-        load=task.load_kg and round(task.load_kg / system.mass_kg, 1),
+        load=task.load_kg and round(task.load_kg / system.mass_kg, 2),
         origin_h=start[0],
         origin_v=start[1],
         origin_a=task.origin.asymmetry_deg,

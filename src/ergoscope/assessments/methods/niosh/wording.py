@@ -67,7 +67,7 @@ def unused(tasks: Sequence[TypedLift]) -> list[Notice]:
 
 
 def introduction(figures: LiftingFigures) -> Text:
-    text: list[Text] = ["Found from the hands' movement, so check that each had a load."]
+    text: list[Text] = ["Unless added, they are found from the hands' movement, so check that each had a load."]
     rate = f"{figures['lifts_per_min']:g} lifts a minute"
     text.append(
         {
@@ -87,12 +87,12 @@ def introduction(figures: LiftingFigures) -> Text:
 
 def lift_table(rows: Sequence[LiftRow]) -> list[Block]:
     length, mass = rows[0]["length_unit"], rows[0]["mass_unit"]
-    columns = ["Load held", "", f"Reach H, {length}", f"Height V, {length}", "Travel D", "Angle A", f"Load, {mass}"]
+    columns = ["Time", "", f"Reach H, {length}", f"Height V, {length}", "Travel D", "Angle A", f"Load, {mass}"]
     cells: list[list[Text]] = [
         [
             f"{clock(row['start_s'])} – {clock(row['end_s'])}",
             [
-                f"{row['kind']} ",
+                f"{row['kind']}{', added' * row['added']} ",
                 tag(row["geometry"]),
                 note(" ".join(doubts(row))),
             ],

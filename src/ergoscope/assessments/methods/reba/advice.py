@@ -48,12 +48,15 @@ def advice_for(frame: Findings) -> dict[str, Advice]:
     overhead, hanging = arm - max(trunk, 0) > 80, trunk > 20 and abs(arm - trunk) < 30
     sits, kneels = frame.sitting[ASSUMED, 0] == 1, frame.posture.sign["kneeling"][0] == 1
     looks_up = frame.flexion("neck")[0] < -frame.limits.neck_extension_deg
+    walks = frame.posture.sign["walking"][0] == 1
+    squats = min(angle[name] for name in both_sides("knee_flexion")) >= 30 and not walks
     options = {
         "trunk": [
             (trunk > 20 and not overhead, "Keep the back upright", "raise the work, and bring it close"),
             (trunk > 20, "Keep the back upright", "let the worker get closer to the work"),
             (line["trunk_turned"], "Do not twist or lean sideways", "put the work straight in front"),
-            (trunk < -10 and not sits, "Do not lean back", "lower the work, or give a platform"),
+            (trunk < -10 and overhead, "Do not lean back", "lower the work, or give a platform"),
+            (trunk < -10 and not sits, "Do not lean back", ""),
             (frame.entered("reba_trunk")[0] > 2, "Keep the back upright and untwisted", ""),
         ],
         "neck": [
@@ -70,19 +73,18 @@ def advice_for(frame: Findings) -> dict[str, Advice]:
             (kneels, "Do not kneel", "raise the work off the floor"),
             (line["legs_position"] > 1, "Stand on both legs", "give the worker a firm, level place for the feet"),
             (
-                line["legs"] > 1 and frame.posture.sign["walking"][0] != 1,
+                line["legs"] > 1 and squats and not overhead,
                 "Stand without squatting",
                 "raise the work, or give a seat",
             ),
+            (line["legs"] > 1 and not walks, "Stand with straight legs", "make room for the feet near the work"),
         ],
         "upper_arm": [
             (overhead, "Keep the hands below the shoulders", "lower the work, or give a platform"),
             (hanging and arm > 45, "Do not reach down and out", "raise the work, and bring it close"),
             (line[f"{side}_upper_arm"] > 2, "Keep the elbows by the sides", "bring the work closer, near elbow height"),
         ],
-        "lower_arm": [
-            (elbow > 100, "Work with the elbows near a right angle", "lower the work, or move it further away")
-        ],
+        "lower_arm": [(elbow > 100, "Work with the elbows near a right angle", "keep the work at elbow height")],
         "wrist": [(line[f"{side}_wrist"] > 1, "Keep the wrists straight", "change the handle, or turn the work")],
         "load": [(line["load"], "Bring the load or force under 5 kg, without jerks", "use an aid, or split it")],
         "coupling": [(line["coupling"], "Give the load good handles", "")],

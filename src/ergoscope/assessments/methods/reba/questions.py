@@ -30,6 +30,8 @@ ASSUMPTIONS = {
     "shock": Assumption("whether there is a shock or jerk", "Was there a shock or jerk?", "If so,", 1),
 }
 
+_HEAVY_KG = 15
+
 
 class Question(TypedDict):
     entry: str
@@ -39,7 +41,7 @@ class Question(TypedDict):
 
 
 def questions(found: Findings, rescoring: Rescoring) -> list[Question]:
-    """Those whose answer would change the job's score: the load first, and then by how much."""
+    """Those whose answer would change the job's score, by how much. First comes the load, always if none is entered."""
     now, asked = REBA.scores(found).job_score, []
     for name, assumed in ASSUMPTIONS.items():
         where = rescoring.unknown[name]
@@ -50,6 +52,11 @@ def questions(found: Findings, rescoring: Rescoring) -> list[Question]:
         if score == now and name == "sitting" and np.any(where & rescoring.unknown["seated"]):
             score = rescoring.job_score({name: 0}, where)
             effect = f"Without one this is {score}."
-        if score != now:
+        no_load = name == "load" and where[found.scored].all()
+        if score == now and no_load:
+            heavy = rescoring.job_score({name: _HEAVY_KG}, where)
+            then = f", and with {_HEAVY_KG} kg it is {heavy}" * (heavy != now)
+            effect = f"{assumed.answer} this stays {now}{then}. The other methods' scores may rise."
+        if score != now or no_load:
             asked.append(Question(entry=name, question=assumed.question, effect=effect, score=score))
     return sorted(asked, key=lambda one: (one["entry"] != "load", one["entry"] != "sitting", -abs(one["score"] - now)))
