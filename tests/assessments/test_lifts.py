@@ -80,7 +80,7 @@ def test_an_entry_can_put_a_lift_outside_the_equation(entry):
 @pytest.mark.parametrize(("end_s", "count", "notices"), [(3.7, 2, 0), (5, 1, 1)])
 def test_a_lift_goes_only_with_all_its_time_and_its_entries_are_then_named(end_s, count, notices, tmp_path):
     study = load_study(ergoscope.assess(one_lift(), task={"lift": {"3.6": {"load": "9kg"}}}).save(tmp_path / "s"))
-    left_out = Exclude(kind="exclude", start_s=3, end_s=end_s)
+    left_out = Exclude(kind="exclude", start_s=3, end_s=end_s, person=1)
     handling = assess(study.recording, Entries(study.task, exclusions=[left_out])).job.handling
     assert (len(handling.lifts), len(handling.unused_s)) == (count, notices)
 

@@ -11,6 +11,8 @@ from ergoscope.assessments.posture.worksheet import Groups, Lines
 from ergoscope.data.arrays import Array
 from ergoscope.data.skeleton import SIDES
 
+_NECK_CAUTION = 2
+"""Any extension takes the neck from 1 to 4, so it must lie further outside the noise than a step of one point."""
 TABLE_A = table(
     """12222333 22223333 23333344  23333444 33333444 34444455  33444455 34444455 44444555
        44444555 44444555 44455566  55555667 56666777 66677778  77777889 88888999 99999999""",
@@ -45,7 +47,7 @@ def rula(found: Findings) -> Sheet:
     unsupported = negated(found.flag("trunk_supported"))
     sheet = {
         "trunk_position": np.where(unsupported, np.maximum(leaning, 1 + found.sitting), resting),
-        "neck_position": found.spine("neck", [-limits.neck_extension_deg, 10, 20], [4, 1, 2, 3]),
+        "neck_position": found.spine("neck", [-limits.neck_extension_deg, 10, 20], [4, 1, 2, 3], _NECK_CAUTION),
     }
     for part in ("trunk", "neck"):
         sheet[f"{part}_turned"] = found.turned(part, "twist") + found.turned(part, "side_bend")
@@ -104,7 +106,7 @@ class Rula(PostureMethod):
                 lines.line(f"{side}_score_a", "Arm score"),
             ],
             "Neck, trunk and legs": [
-                lines.spine("neck"),
+                lines.spine("neck", _NECK_CAUTION),
                 lines.spine("trunk"),
                 lines.legs(),
                 lines.line("table_b", "Table B"),

@@ -19,9 +19,9 @@ Entered = Mapping[str, Array]
 _HEAVY_KG = 1e3
 _SIGN_RESTS_ON = dict.fromkeys(("sitting", "kneeling", "walking", "one_leg"), "legs")
 _SIGN_RESTS_ON |= dict(zip(both_sides("hand_across", "arm_overhead"), both_sides("elbow_flexion", "upper_arm_flexion")))
-_NECK_NOISE, _TRUNK_NOISE = (2, 10), (1, 5)
+_NOISE_DEG = 5
 """Neutral is a single angle in the methods, and noise must not take a level gaze or a straight back out of it. So its
-tolerance widens by so many times the angle's ±, up to so many degrees."""
+tolerance widens by the angle's ±, up to this."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -91,16 +91,15 @@ class Findings:
         bounds[MOST, np.isnan(load)] = _HEAVY_KG
         return bounds
 
-    def flexion(self, part: str) -> Array:
-        """Of the `trunk` or `neck`, as it is scored: 0 where it lies within noise of neutral."""
+    def flexion(self, part: str, caution: int = 1) -> Array:
+        """Of the `trunk` or `neck`, as it is scored: 0 where it lies within `caution` times the noise of neutral."""
         value, error, _ = self.posture.of(f"{part}_flexion")
-        times, most_deg = _TRUNK_NOISE if part == "trunk" else _NECK_NOISE
         limit = self.limits.upright_deg if part == "trunk" else self.limits.neck_extension_deg
-        near = np.abs(value) <= np.maximum(limit, np.minimum(limit + np.minimum(times * error, most_deg), 19.8))
+        near = np.abs(value) <= np.maximum(limit, np.minimum(limit + caution * np.minimum(error, _NOISE_DEG), 19.8))
         return np.where(near & (error > 0) & ((value < 0) | (part == "trunk")), 0, value)
 
-    def spine(self, part: str, edges: Sequence[float], scores: Sequence[int]) -> Array:
-        return banded(self.posture.of(f"{part}_flexion"), edges, scores, assumed=self.flexion(part))
+    def spine(self, part: str, edges: Sequence[float], scores: Sequence[int], caution: int = 1) -> Array:
+        return banded(self.posture.of(f"{part}_flexion"), edges, scores, assumed=self.flexion(part, caution))
 
     def turned(self, part: str, motion: str) -> Array:
         """Whether the `trunk` or `neck` has a `twist` or a `side_bend`."""

@@ -85,11 +85,11 @@ class Lines:
     def _status(self, *angles: str) -> str:
         return "estimated" if any(self._found.posture.estimated[name][0] for name in angles) else self._measured
 
-    def spine(self, part: str) -> Line:
+    def spine(self, part: str, caution: int = 1) -> Line:
         motions = {"flexion": "", "twist": "twist ", "side_bend": "side "}
         found = [words + angle for motion, words in motions.items() if (angle := self._angle(f"{part}_{motion}"))]
         limit = self._found.limits.upright_deg if part == "trunk" else self._found.limits.neck_extension_deg
-        if self._found.flexion(part)[0] == 0 and abs(self._found.posture.angle[f"{part}_flexion"][0]) > limit:
+        if self._found.flexion(part, caution)[0] == 0 and abs(self._found.posture.angle[f"{part}_flexion"][0]) > limit:
             found[0] += " (within noise of neutral)"
         return self.line(
             part,
