@@ -16,6 +16,7 @@ from ergoscope.risk.work_cycles import cycles_from_labels
 from ergoscope.simulate.jobs import packing_job
 from ergoscope.study.edits import parse_edits, reassigned
 from ergoscope.study.store import load_study
+from ergoscope.study.task_file import parse_task, with_sections, with_values
 from ergoscope.web.server import workbench_app
 from ergoscope.workbench import library
 from ergoscope.workbench.open_study import OpenStudy
@@ -146,3 +147,19 @@ def test_what_an_earlier_version_saved_opens_whole(version, tmp_path):
     skeleton, truth = packing_job(2, seed=9)
     found = load_model(folder / "sequences").predict(Example("", skeleton=skeleton))
     assert np.mean(found.label_at(skeleton.time_s) == truth.label_at(skeleton.time_s)) > 0.9
+
+
+@pytest.mark.parametrize("version", sorted(path.name for path in FIXTURES.glob("format_*")))
+def test_an_earlier_version_s_entries_can_be_changed(version):
+    assert (
+        ergoscope.assess(FIXTURES / version / "study", load="17kg").summary["load_statement"].startswith("A load of 17")
+    )
+
+
+def test_an_entry_below_a_commented_heading_is_replaced():
+    text = '[conditions]\n# load = "12 kg"\n\n# [[span]]\nload = "8 kg"\n'
+    changed = (
+        with_values(text, ["conditions"], {"load": "3 kg"})[0],
+        with_sections(text, [(["conditions"], {"load": "3 kg"})]),
+    )
+    assert [parse_task(one).conditions.load for one in changed] == [3, 3]

@@ -13,7 +13,7 @@ import tomlkit
 from pydantic import ValidationError
 
 from ergoscope.assessments.conditions import LOADS, Conditions
-from ergoscope.assessments.fields import Strict, explain, form_fields
+from ergoscope.assessments.fields import Strict, entry_name, explain, form_fields
 from ergoscope.assessments.registry import methods
 from ergoscope.assessments.task import JobDetails, Task, parsed_task
 from ergoscope.data.errors import InputError
@@ -109,10 +109,10 @@ def _uncommented(text: str, section: Sequence[str | int], names: Iterable[str]) 
     under = len(section) == 1 and re.search(rf"(?ms)^\[{re.escape(str(section[0]))}\]$(.*?)(?=^(# )?\[|\Z)", text)
     if not under:
         return text
-    lines = under[1]
-    for name in map(re.escape, names):
-        if not re.search(rf"(?mi)^\s*{name}\s*=", lines):
-            lines = re.sub(rf"(?m)^# ({name} = )", r"\1", lines, count=1)
+    # An entry may stand below a commented heading, and is then still under this one.
+    lines, present = under[1], {entry_name(key) for key in tomllib.loads(text).get(str(section[0]), {})}
+    for name in set(names) - present:
+        lines = re.sub(rf"(?m)^# ({re.escape(name)} = )", r"\1", lines, count=1)
     return text[: under.start(1)] + lines + text[under.end(1) :]
 
 
