@@ -84,7 +84,7 @@ def best_estimate(skeleton: Skeleton) -> Skeleton:
     return replace(skeleton, confidence=np.maximum(skeleton.confidence, usable * np.float32(SEEN)))
 
 
-def measure(skeleton: Skeleton) -> Posture:
+def measure(skeleton: Skeleton, holds_and_repeats: bool = True) -> Posture:
     time_s, body = skeleton.time_s, best_estimate(skeleton)
     raw = joint_angles(body)
     angle = {name: without_glitches(values, time_s).round(1) for name, values in raw.items()}
@@ -94,7 +94,15 @@ def measure(skeleton: Skeleton) -> Posture:
     estimated["legs"] = np.logical_and(*(_hidden(skeleton, name) for name in both_sides("knee_flexion")))
     sign, estimated["seat"] = stance(body, estimated["legs"])
     sign |= _arm_signs(body, angle)
+    sign |= _holds_and_repeats(body, angle, raw, sign) if holds_and_repeats else {}
+    sign["rapid_change"] = muscle_use.rapid_change(angle, time_s, sign["walking"])
+    return Posture(time_s, angle, error, estimated, sign)
 
+
+def _holds_and_repeats(
+    body: Skeleton, angle: dict[str, Array], raw: dict[str, Array], sign: dict[str, Array]
+) -> dict[str, Array]:
+    time_s, found = body.time_s, {}
     moving = {name: _with_quick_strokes(angle[name], raw[name], time_s, 2) for name in muscle_use.MOVES}
     cycles = muscle_use.movement_cycles(moving, time_s, sign["walking"])
     hands = ((body.seen(f"{side}_wrist") - body.seen(f"{side}_shoulder"))[:, 2] for side in SIDES)
@@ -104,10 +112,9 @@ def measure(skeleton: Skeleton) -> Posture:
     measured = {"arms": np.isfinite(np.fmax(*(angle[name] for name in both_sides("elbow_flexion"))))}
     measured["body"] = np.isfinite(angle["trunk_flexion"])
     for group in ("arms", "body"):
-        sign[f"{group}_held"] = held[group]
-        sign[f"{group}_repeated"] = muscle_use.repetition(cycles[group], time_s, measured[group])
-    sign["rapid_change"] = muscle_use.rapid_change(angle, time_s, sign["walking"])
-    return Posture(time_s, angle, error, estimated, sign)
+        found[f"{group}_held"] = held[group]
+        found[f"{group}_repeated"] = muscle_use.repetition(cycles[group], time_s, measured[group])
+    return found
 
 
 def without_glitches(values: Array, time_s: Array) -> Array:

@@ -41,7 +41,7 @@ class LiveScore:
             self._slow = {name: sign[name][-1:] for name in _SLOW}
         recent = self.history(RECENT_S)
         assert recent is not None
-        posture = measure(recent).take(slice(-1, None))
+        posture = measure(recent, holds_and_repeats=False).take(slice(-1, None))
         posture.sign.update(self._slow)
         return (
             int(reba(Findings(posture, entries, self._limits(frames.from_camera)))["reba"][ASSUMED, 0])

@@ -6,6 +6,7 @@ the exact bounds of the result.
 """
 
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 
@@ -57,12 +58,18 @@ def banded(
     unknown = np.isnan(angle.value)
     bands[:, unknown] = (neutral > cuts).sum()
     bands[LEAST : MOST + 1, unknown | angle.estimated] = [[0], [len(cuts)]]
-    reach = [[points[min(a, b) : max(a, b) + 1] for b in range(len(points))] for a in range(len(points))]
-    least, most = (np.array([[extreme(span) for span in row] for row in reach]) for extreme in (np.min, np.max))
+    least, most = _extremes(tuple(scores))
     result = np.empty(bands.shape, np.int8)
     result[ASSUMED] = points.take(bands[ASSUMED])
     result[LEAST::2], result[MOST::2] = (look_up(ends, bands[LEAST::2], bands[MOST::2]) for ends in (least, most))
     return result
+
+
+@cache
+def _extremes(scores: tuple[int, ...]) -> Array:
+    """The least and the most score between any two bands."""
+    spans = [[scores[min(a, b) : max(a, b) + 1] for b in range(len(scores))] for a in range(len(scores))]
+    return np.array([[[extreme(span) for span in row] for row in spans] for extreme in (min, max)], np.int8)
 
 
 def beyond(angle: Angle, limit: float) -> Array:
