@@ -55,6 +55,14 @@ def test_lifts_and_heavy_forces_are_not_ranked_low(tmp_path):
     assert jobs[3]["medium_or_worse_min_per_day"] > jobs[2]["medium_or_worse_min_per_day"]
 
 
+def test_a_manifest_s_hours_reach_the_lifting_index_also_when_they_change(tmp_path):
+    write_skeletons(tmp_path / "lift.parquet", [one_lift()])
+    for hours in (8, 1):
+        (tmp_path / "manifest.csv").write_text(f"file,load,hours\nlift.parquet,12 kg,{hours}\n")
+        (job,) = ergoscope.batch(tmp_path, tmp_path / "out", workers=1)["jobs"]
+        assert job["niosh"] == ergoscope.assess(one_lift(), load="12kg", hours_per_day=hours).headlines["niosh"].value
+
+
 def finished(out):
     return {path: path.stat().st_mtime_ns for path in out.glob("*/.batch")}
 

@@ -4,7 +4,8 @@ import pytest
 
 import ergoscope
 from ergoscope.assessments.assessment import assess
-from ergoscope.assessments.entries import Entries, Exclude
+from ergoscope.assessments.entries import Entries, Exclude, Override
+from ergoscope.assessments.sections.report import notices
 from ergoscope.simulate.jobs import packing_job, walking
 from ergoscope.study.store import load_study
 from tests.bodies import body, seconds, without
@@ -77,12 +78,36 @@ def test_an_entry_can_put_a_lift_outside_the_equation(entry):
     assert all(lift["outside_scope"] and lift["severity"] >= 2 for lift in lifts(one_lift(), **given))
 
 
-@pytest.mark.parametrize(("end_s", "count", "notices"), [(3.7, 2, 0), (5, 1, 1)])
-def test_a_lift_goes_only_with_all_its_time_and_its_entries_are_then_named(end_s, count, notices, tmp_path):
+@pytest.mark.parametrize(("end_s", "count", "unused"), [(3.7, 2, 0), (5, 1, 1)])
+def test_a_lift_goes_only_with_all_its_time_and_its_entries_are_then_named(end_s, count, unused, tmp_path):
     study = load_study(ergoscope.assess(one_lift(), task={"lift": {"3.6": {"load": "9kg"}}}).save(tmp_path / "s"))
     left_out = Exclude(kind="exclude", start_s=3, end_s=end_s, person=1)
     handling = assess(study.recording, Entries(study.task, exclusions=[left_out])).job.handling
-    assert (len(handling.lifts), len(handling.unused_s)) == (count, notices)
+    assert (len(handling.lifts), len(handling.unused_s)) == (count, unused)
+
+
+def test_a_lighter_span_does_not_cancel_the_load_of_each_lift():
+    task = {"lift_load": "30kg", "span": [{"start": 0, "end": 12, "load": "8kg"}]}
+    assert [lift["load"] for lift in lifts(one_lift(), task=task)] == [30, 30]
+
+
+def test_one_lift_s_load_stays_out_of_the_next():
+    found = lifts(packing_job(2)[0], task={"lift": {"3": {"load": "30kg"}}})
+    assert [lift["load"] for lift in found] == [30, None, None, None]
+
+
+def test_edits_that_lower_the_score_get_a_notice(tmp_path):
+    study = load_study(ergoscope.assess(one_lift()).save(tmp_path / "s"))
+    span = {"start_s": 1, "end_s": 11, "person": 1}
+    unedited = assess(study.recording, Entries(study.task)).headlines["reba"].value
+    upright = Override(kind="override", part="reba_trunk", score=1, reason="seen", **span)
+    for words, edits in (
+        ("overrides lower", {"overrides": [upright]}),
+        ("time lowers", {"exclusions": [Exclude(kind="exclude", **span)]}),
+    ):
+        assert (
+            f"{words} REBA from {unedited}" in notices(assess(study.recording, Entries(study.task, **edits)))[0].title
+        )
 
 
 def test_a_load_without_a_lift_applies_throughout_and_says_so():

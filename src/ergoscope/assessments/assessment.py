@@ -134,6 +134,11 @@ class Assessment:
         return found.time_s[edges[0, bent.any(0)]].tolist()
 
     @cached_property
+    def score_with_excluded_time(self) -> int | None:
+        found = self.job.findings
+        return LEAD.scores(found.without(["excluded"])).job_score if found and self.job.entries.exclusions else None
+
+    @cached_property
     def explanation(self) -> Explanation | None:
         return _explanation(self.job, self.job.findings) if self.job.findings else None
 

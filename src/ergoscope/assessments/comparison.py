@@ -91,6 +91,8 @@ def _not_comparable(before: Assessment, after: Assessment, exact: bool) -> list[
     ]
     if exact and _assessed(before) != _assessed(after):
         reasons.append("The recording is the same, but other lifts or other time are left out.")
+    if exact and before.job.entries.overrides != after.job.entries.overrides:
+        reasons.append("The recording is the same, but the assessor's overrides differ.")
     return reasons + [
         f"Only {side.job.scored_share:.0%} of the recording is scored {when}."
         for when, side in zip(SIDES, (before, after))

@@ -52,5 +52,5 @@ class Conditions(Strict):
     def values(self) -> dict[str, float]:
         """What is entered, as numbers. A load given one way replaces one given the other."""
         given = {name: value for name in Conditions.model_fields if (value := getattr(self, name)) is not None}
-        cleared = dict.fromkeys((*LOADS, "lift_load"), np.nan) if given.keys() & set(LOADS) else {}
+        cleared = dict.fromkeys(LOADS, np.nan) if given.keys() & set(LOADS) else {}
         return cleared | {k: float(COUPLINGS.index(v) if k == "coupling" else v) for k, v in given.items()}

@@ -168,6 +168,6 @@ def _holds(finder: LiftFinder, lifts: Sequence[EnteredLift]) -> list[Hold]:
         if not first.rises:
             start_s = min(start_s, float(free_s[max(0, np.searchsorted(free_s, first.start_s) - 1)]))
         end_s = max(last.end_s + _GRIP_S, let_go_s(last) if last.rises else 0)
-        end_s = min(end_s, max(following[0].lift.start_s, last.end_s + 1e-2)) if following else end_s
+        end_s = min(end_s, max(following[0].lift.start_s - 1e-2, last.end_s + 1e-2)) if following else end_s
         holds.append(Hold(min(max(start_s, holds[-1].end_s), first.start_s - 1e-2) if holds else start_s, end_s, group))
     return holds

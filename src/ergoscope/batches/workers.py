@@ -19,10 +19,11 @@ from ergoscope.data.extras import needs
 from ergoscope.data.waiting import completed
 from ergoscope.formats.files import write_text
 from ergoscope.pipeline.analysis import make_study
+from ergoscope.pipeline.entries import with_entries
 from ergoscope.pipeline.outputs import rewrite_outputs
 from ergoscope.pipeline.reading import reading
 from ergoscope.pipeline.recordings import prepare_recording
-from ergoscope.study.store import stored_summary
+from ergoscope.study.store import TASK, read_task_text, stored_summary
 
 STAMP = ".batch"
 
@@ -37,7 +38,12 @@ def _stamp(item: Item, video: bool) -> str:
 
 
 def is_done(item: Item, out: Path, video: bool) -> bool:
-    return _is_analysed(item, out, video) and stored_summary(out / item.study) is not None
+    return _is_analysed(item, out, video) and _is_current(item, out)
+
+
+def _is_current(item: Item, out: Path) -> bool:
+    summary = stored_summary(out / item.study)
+    return summary is not None and item.hours_per_day in (None, summary["job"]["hours_per_day"])
 
 
 def _is_analysed(item: Item, out: Path, video: bool) -> bool:
@@ -47,15 +53,18 @@ def _is_analysed(item: Item, out: Path, video: bool) -> bool:
 
 def _analyse(item: Item, out: Path, video: bool) -> str:
     """In a worker. Returns the problem, if there is one."""
+    hours = {"hours_per_day": item.hours_per_day}
     try:
         with FileLock(out / f".{item.study}.lock"):
             if not _is_analysed(item, out, video):
                 how = reading(video, model=item.model, picture_size=item.picture_size, frame_rate=item.frame_rate)
                 read = partial(prepare_recording, item.path, how)
-                loads = {"load": item.load, "lift_load": item.lift_load}
-                make_study(read, out / item.study, item.task, loads, overwrite=True)
+                entries = {"load": item.load, "lift_load": item.lift_load, **hours}
+                make_study(read, out / item.study, item.task, entries, overwrite=True)
                 write_text(out / item.study / STAMP, _stamp(item, video))
-            elif stored_summary(out / item.study) is None:
+            elif not _is_current(item, out):
+                if item.hours_per_day:
+                    write_text(task := out / item.study / TASK, with_entries(read_task_text(task), hours))
                 rewrite_outputs(out / item.study)
     except Exception as error:
         return (

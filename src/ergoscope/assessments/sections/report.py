@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import date
 
-from ergoscope.assessments.assessment import Assessment
+from ergoscope.assessments.assessment import LEAD, Assessment
 from ergoscope.assessments.job import WELL_SCORED
 from ergoscope.assessments.sections import basis, over_time, overview, time_study, worksheets
 from ergoscope.assessments.verdict import excessive_force
@@ -15,10 +15,27 @@ from ergoscope.data.timeline import OTHER
 FOOTER = "These methods screen for risk. They support an assessor's judgement and do not replace it."
 
 
+def _lowered_by_the_assessor(assessment: Assessment) -> list[Notice]:
+    if assessment.explanation is None:
+        return []
+    score = assessment.headlines[LEAD.name].value or 0
+    otherwise = {
+        "overrides lower": assessment.explanation.machine_score,
+        "excluded time lowers": assessment.score_with_excluded_time or 0,
+    }
+    text = "The assessor's corrections are listed at the end of the report."
+    return [
+        Notice(f"The assessor's {what} {LEAD.label} from {higher} to {score:g}.", text)
+        for what, higher in otherwise.items()
+        if higher > score
+    ]
+
+
 def notices(assessment: Assessment) -> list[Notice]:
     job, found = assessment.job, []
     if force := assessment.explanation and excessive_force(assessment.explanation.loads):
         found.append(force[1])
+    found += _lowered_by_the_assessor(assessment)
     if job.recording.origin.kind == "simulated":
         text = "A program simulated this job to show what a report looks like. No one was recorded."
         found.append(Notice("Simulated.", text))
@@ -38,7 +55,7 @@ def notices(assessment: Assessment) -> list[Notice]:
         text = "It is unlike the steps that the model was trained on, and gets none of their entries."
         found.append(Notice(f"{share:.0%} of the time is not recognised.", text))
     if job.findings and job.scored_share < WELL_SCORED:
-        text = "The worker may be absent or hidden in the rest, and worse postures may lie there."
+        text = "In the rest the worker is absent, hidden or excluded, and worse postures may lie there."
         found.append(Notice(f"Only {job.scored_share:.0%} of the recording is scored.", text))
     if lost_s := assessment.lost_in_a_bend_s:
         times = ", ".join(map(clock, lost_s[:3])) + f" and {len(lost_s) - 3} more times" * (len(lost_s) > 3)
