@@ -9,7 +9,6 @@ import numpy as np
 from ergoscope.assessments.assessment import LEAD, Assessment
 from ergoscope.assessments.method import Headline
 from ergoscope.assessments.verdict import HEAVIEST_KG
-from ergoscope.data.arrays import Array
 from ergoscope.data.text import UNKNOWN
 
 Direction = Literal["better", "worse", "same"]
@@ -66,7 +65,7 @@ def headline_change(old: Headline | None, new: Headline | None, exact: bool) -> 
 def force_changes(before: Assessment, after: Assessment) -> Iterator[Change]:
     """Of a force that is too heavy for the scores to show."""
     assert before.explanation and after.explanation
-    old, new = (max(one.most_kg, one.most_push_kg) for one in (before.explanation.loads, after.explanation.loads))
+    old, new = before.explanation.loads.greatest_kg, after.explanation.loads.greatest_kg
     if max(old, new) > HEAVIEST_KG:
         yield Change(
             label="Greatest force, kg",
@@ -92,14 +91,14 @@ def samples(side: Assessment, least: int) -> list[float]:
 
 def margin_between(before: list[float], after: list[float]) -> float:
     """Half of Welch's 95% interval."""
-    from scipy.special import stdtrit
-
-    counts: Array = np.array([len(before), len(after)])
-    if counts.min() < 2:
+    if min(len(before), len(after)) < 2:
         return 60.0
-    variances = np.array([np.var(side, ddof=1) for side in (before, after)]) / counts + 1e-12
-    freedom = variances.sum() ** 2 / (variances**2 / (counts - 1)).sum()
-    return round(float(stdtrit(freedom, 0.975) * np.sqrt(variances.sum())), 2)
+    from scipy.stats import ttest_ind
+
+    # A trace of spread keeps the interval defined where every sample is alike.
+    old, new = (np.array(side) + 1e-5 * (-1) ** np.arange(len(side)) for side in (before, after))
+    low, high = ttest_ind(new, old, equal_var=False).confidence_interval()
+    return round(float(high - low) / 2, 2)
 
 
 def level_changes(before: Assessment, after: Assessment, exact: bool) -> Iterator[Change]:

@@ -73,6 +73,10 @@ class Handling:
         most = (np.searchsorted(starts_s, starts_s + _AVERAGED_S) - np.arange(len(starts_s))).max()
         return max(0.1, round(60 * int(most) / min(scored_s, _AVERAGED_S), 1))
 
+    def end_frames(self, time_s: Array) -> Array:
+        """(lifts, 2): the frames of each origin and destination."""
+        return nearest(time_s, np.array([one.lift[:2] for one in self.lifts]).reshape(-1, 2))
+
     def _held(self, time_s: Array) -> tuple[Array, Array, Array]:
         """The first and past-the-last frame of each hold, and the frames of them all."""
         starts, stops = np.searchsorted(time_s, np.array([(h.start_s, h.end_s) for h in self.holds]).reshape(-1, 2).T)
@@ -102,15 +106,14 @@ class Handling:
                     loads[frames] = one.entries.load
                     own[frames] = True
         result |= {name: np.where(own, np.nan, entered[name]) for name in LOADS if name in entered}
-        ends = nearest(time_s, np.array([time for one in self.lifts for time in one.lift[:2]]))
         result["counts"] = entered.get("counts", unknown).copy()
-        result["counts"][ends] = 1
+        result["counts"][self.end_frames(time_s)] = 1
         return result | {"lift_load": loads}
 
     def heaviest_in_each_lift(self, held_kg: Array, time_s: Array) -> Array:
         """For the frames of a lift that have less than its heaviest, that load; NaN elsewhere."""
         result = np.full(len(time_s), np.nan, np.float32)
-        for first, last in nearest(time_s, np.array([one.lift[:2] for one in self.lifts]).reshape(-1, 2)).tolist():
+        for first, last in self.end_frames(time_s).tolist():
             result[first : last + 1] = np.fmax.reduce(held_kg[first : last + 1])
         return np.where(result > np.nan_to_num(held_kg), result, np.float32(np.nan))
 

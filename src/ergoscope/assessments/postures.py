@@ -54,19 +54,19 @@ def worst_postures(found: Findings) -> list[int]:
     scores, time_s = REBA.scores(found), found.time_s
     arm = np.maximum(*(scores.line(f"reba_{side}_upper_arm_position") for side in SIDES))
     kind = scores.line("reba_trunk_position") + 5 * (scores.line("reba_legs") > 1) + 10 * (arm // 2 + (arm > 3))
-    free, chosen = scores.total > 0, list[int]()
+    free, chosen, counted = scores.total > 0, list[int](), _count_in_all(found)
     while free.any() and len(chosen) < WORST_POSTURES:
         top = scores.total[free].max()
-        chosen.append(_typical(found, free & (scores.total == top)))
+        chosen.append(_typical(free & (scores.total == top), counted, time_s))
         # The slopes into and out of such a posture belong to it.
         alike = kind == kind[chosen[-1]]
         starts, stops = runs(alike & (scores.total >= top - 1), time_s)
         near = np.searchsorted(time_s, [time_s[starts] - APART_S, time_s[stops - 1] + APART_S + 1e-6])
-        free &= ~cover(near[0], near[1], len(free)) & ~alike & (scores.total > 1) & _count_in_all(found)
+        free &= ~cover(near[0], near[1], len(free)) & ~alike & (scores.total > 1) & counted
     chosen[0] = int(scores.source(np.array(chosen[:1]))[0])
     for own in (method.scores(found) for method in posture_methods()):
         if own.total[chosen].max() < own.job_score:
-            chosen.append(_typical(found, own.total == own.job_score))
+            chosen.append(_typical(own.total == own.job_score, counted, time_s))
     return chosen
 
 
@@ -76,10 +76,10 @@ def _count_in_all(found: Findings) -> Array:
     return np.logical_and.reduce([own.total == own.measured[own.name][ASSUMED] for own in each])
 
 
-def _typical(found: Findings, frames: Array) -> int:
+def _typical(frames: Array, counted: Array, time_s: Array) -> int:
     """The middle of their longest run, and if it can be, one whose own worksheets all count."""
-    own = frames & _count_in_all(found)
-    starts, stops = runs(own if own.any() else frames, found.time_s)
+    own = frames & counted
+    starts, stops = runs(own if own.any() else frames, time_s)
     return int(starts[longest := (stops - starts).argmax()] + stops[longest] - 1) // 2
 
 

@@ -19,7 +19,7 @@ class Governing(NamedTuple):
 
 
 def excessive_force(loads: Loads) -> tuple[Headline, Notice] | None:
-    if max(loads.most_kg, loads.most_push_kg) <= HEAVIEST_KG:
+    if loads.greatest_kg <= HEAVIEST_KG:
         return None
     pushed = loads.most_push_kg > loads.most_kg
     what, value = ("Push, N", round(loads.most_push_n)) if pushed else ("Load, kg", round(loads.most_kg, 2))

@@ -54,6 +54,10 @@ class Loads(NamedTuple):
     def most_push_n(self) -> float:
         return self.most_push_kg * GRAVITY
 
+    @property
+    def greatest_kg(self) -> float:
+        return max(self.most_kg, self.most_push_kg)
+
     @classmethod
     def of(cls, found: Findings) -> "Loads":
         held, pushed = found.held_kg(), found.entered("push_pull")

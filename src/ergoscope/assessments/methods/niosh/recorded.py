@@ -7,13 +7,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ergoscope.assessments.conditions import COUPLINGS
-from ergoscope.assessments.handling import EnteredLift
+from ergoscope.assessments.handling import EnteredLift, Handling
 from ergoscope.assessments.methods.niosh import equation
 from ergoscope.assessments.methods.niosh.entries import Lifting
 from ergoscope.assessments.methods.niosh.equation import LiftTask
 from ergoscope.assessments.methods.niosh.rows import LiftingFigures, LiftRow, limit_row
 from ergoscope.assessments.posture.findings import Findings
-from ergoscope.data.series import nearest
 from ergoscope.data.skeleton import SIDES
 from ergoscope.data.text import UNKNOWN
 from ergoscope.risk.hands import Place
@@ -30,13 +29,13 @@ QUESTIONS = {
 }
 
 
-def _during(found: Findings, lifts: Sequence[EnteredLift]) -> list[dict[str, float]]:
+def _during(found: Findings, handling: Handling) -> list[dict[str, float]]:
     """The highest of each entry that bears on a lift; NaN where there is none."""
     left, right = (found.held_kg(side) for side in SIDES)
     facts = {name: found.entered(name) for name in ("coupling", *_OUTSIDE)} | {"load": found.held_kg()}
     facts["uneven"] = np.fmax(left, right) > 2 * np.fmin(left, right)
     table = np.column_stack(list(facts.values()))
-    ends = nearest(found.time_s, np.array([one.lift[:2] for one in lifts]).reshape(-1, 2)).tolist()
+    ends = handling.end_frames(found.time_s).tolist()
     return [dict(zip(facts, np.fmax.reduce(table[first : last + 1]).tolist())) for first, last in ends]
 
 
@@ -84,7 +83,7 @@ def lifting_figures(job: "Job", lifting: Lifting) -> LiftingFigures:
     hours, nowhere = job.hours_per_day or 1, Place(0, 0)
     duration = lifting.duration or ("short" if hours <= 1 else "moderate" if hours <= 2 else "long")
     shared = LiftTask(nowhere, nowhere, None, lifting.lifts_per_min or measured or RARE_PER_MIN, duration)
-    lifts = list(zip(_during(job.findings, job.handling.lifts), job.handling.lifts))
+    lifts = list(zip(_during(job.findings, job.handling), job.handling.lifts))
     tasks = [_task(during, shared, lifting.control, one) for during, one in lifts]
     rows = [_row(job, during, one, task, system) for (during, one), task in zip(lifts, tasks)]
     worst = max(range(len(rows)), key=lambda number: _hardness(rows[number]), default=None)
